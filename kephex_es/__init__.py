@@ -1,0 +1,1 @@
+"""Keyphrase facets and related documents for Elasticsearch and OpenSearch."""

@@ -1,0 +1,7 @@
+"""Moving a stream of documents through the steps in bounded memory."""
+
+from kephex_es.pipeline.batching import batches
+from kephex_es.pipeline.spool import Spool
+from kephex_es.pipeline.workers import ordered_map
+
+__all__ = ["Spool", "batches", "ordered_map"]

@@ -1,0 +1,34 @@
+"""Running a step on all cores. The kernels release the GIL, so threads suffice."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+from kephex_es.errors import UsageError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def ordered_map(step: Callable[[Item], Result], items: Iterable[Item], workers: int | None = None) -> Iterator[Result]:
+    """`map` on `workers` threads (default: all cores) that reads only a few items ahead of its consumer."""
+    if workers is None:
+        workers = os.cpu_count() or 1
+    if workers < 1:
+        raise UsageError(f"workers must be 1 or more, not {workers}.")
+    if workers == 1:
+        yield from map(step, items)
+        return
+    pool = ThreadPoolExecutor(workers)
+    pending: deque[Future[Result]] = deque()
+    try:
+        for item in items:
+            pending.append(pool.submit(step, item))
+            if len(pending) > workers + 1:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
