@@ -1,0 +1,25 @@
+"""What is known about each language, as data, and the identity that all forms of a phrase share.
+
+Queries need identities too, so this package is plain Python and loads no numerical library.
+"""
+
+from collections.abc import Iterable
+
+from kephex_es.languages.language import ANALYZERS, Language, load
+
+__all__ = ["ANALYZERS", "Language", "identities", "identity", "load", "words"]
+
+
+def identity(phrase: str, language: str) -> str:
+    """The form that `phrase` shares with its variants in case, inflection, hyphens and possessives."""
+    return " ".join(words(phrase, language))
+
+
+def identities(phrase: str, languages: Iterable[str]) -> set[str]:
+    """The identities that `phrase` may have in a collection written in `languages`."""
+    return {identity(phrase, language) for language in languages}
+
+
+def words(text: str, language: str) -> list[str]:
+    """The folded words of `text`."""
+    return " ".join(map(load(language).fold, text.split())).split()
