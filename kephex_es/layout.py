@@ -1,0 +1,150 @@
+"""Where everything is stored in an index: what writers and queries agree on."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+from urllib.parse import unquote
+
+from kephex_es.engine import Connection, path
+from kephex_es.errors import KephexError, NotFoundError
+from kephex_es.metadata import KINDS, Kind, native_columns
+from kephex_es.settings import Settings
+
+FORMAT = 1
+
+ID = "kephex.id"
+LANGUAGE = "kephex.language"
+PHRASES = "kephex.phrases"
+KEYS = "kephex.keys"
+SCORES = "kephex.scores"
+WEIGHTS = "kephex.weights"
+TERMS = "kephex.terms"
+TITLE = "kephex.title"
+TEXT = "kephex.text"
+OVERFLOW = "kephex.overflow"
+DIGEST = "kephex.digest"
+
+_UNSAFE = re.compile(r"[%.*]|\A\s|\s\Z")
+
+
+class NotIndexedError(KephexError):
+    """The name belongs to an index that kephex-es has neither made nor enriched."""
+
+
+def escape(key: str) -> str:
+    """`key` as one step of a field path, where a dot would descend and a star would match other fields."""
+    return _UNSAFE.sub(lambda unsafe: "".join(f"%{byte:02X}" for byte in unsafe[0].encode()), key)
+
+
+def unescape(step: str) -> str:
+    return unquote(step)
+
+
+@dataclass(frozen=True)
+class Layout:
+    """One index, as its mapping describes it."""
+
+    index: str
+    """The concrete index behind the name."""
+    mapping: dict[str, Any]
+
+    @classmethod
+    def read(cls, connection: Connection, name: str) -> Self:
+        """Describe the index called `name`, with one request."""
+        try:
+            found = connection.request("GET", path(name, "_mapping"))
+        except NotFoundError:
+            raise NotFoundError(f"There is no index {name!r}. Make it with: kephex index FILE --index {name}") from None
+        if len(found) != 1:
+            raise KephexError(f"{name!r} stands for {len(found)} indices ({', '.join(sorted(found))}). Name one.")
+        [(index, described)] = found.items()
+        if "kephex" not in described["mappings"].get("_meta", {}):
+            raise NotIndexedError(
+                f"The index {name!r} was not made by kephex-es. Choose another name, "
+                f"or add keyphrases to it in place with: kephex enrich --index {name}"
+            )
+        layout = cls(index, described["mappings"])
+        if layout.meta["format"] > FORMAT:
+            raise KephexError(
+                f"The index {name!r} is stored in format {layout.meta['format']}, and this release of kephex-es "
+                f"reads up to format {FORMAT}. Upgrade kephex-es."
+            )
+        return layout
+
+    @property
+    def meta(self) -> dict[str, Any]:
+        return self.mapping["_meta"]["kephex"]
+
+    @property
+    def enriched(self) -> bool:
+        """Whether the index is the user's own, whose text and metadata are searched where they lie."""
+        return "enriched" in self.meta
+
+    @cached_property
+    def settings(self) -> Settings:
+        return Settings.from_json(self.meta["settings"])
+
+    @property
+    def languages(self) -> list[str]:
+        """The languages of the documents written so far, the commonest of the first load first."""
+        return self.meta["languages"]
+
+    @property
+    def weights_type(self) -> str:
+        return self._added["weights"]["type"]
+
+    @property
+    def title_field(self) -> str | None:
+        """The field to search for titles."""
+        return self.meta["enriched"]["title_field"] if self.enriched else TITLE
+
+    @property
+    def text_fields(self) -> list[str]:
+        """The fields to search for text. In an index of ours there is one a language, and it includes the title."""
+        if self.enriched:
+            return self.meta["enriched"]["text_fields"]
+        return [f"{TEXT}.{language}" for language in self.languages]
+
+    @cached_property
+    def columns(self) -> dict[str, dict[Kind, str]]:
+        """For each of the user's fields, the mapped fields that hold its values of each kind."""
+        if self.enriched:
+            return native_columns(self.mapping)
+        columns: dict[str, dict[Kind, str]] = {}
+        for kind in KINDS:
+            for step in self._added.get(kind, {}).get("properties", {}):
+                columns.setdefault(unescape(step), {})[kind] = f"kephex.{kind}.{step}"
+        return columns
+
+    @property
+    def overflows(self) -> bool:
+        """Whether some fields have no column, and are held as ``name=value`` terms in `OVERFLOW`."""
+        return "overflow" in self._added
+
+    @property
+    def text_sources(self) -> list[str]:
+        """The `_source` paths that `text_of` needs. `title_of` needs only `TITLE`."""
+        return ["kephex.text_fields", *self.meta["text_fields"]]
+
+    @property
+    def _added(self) -> dict[str, Any]:
+        return self.mapping["properties"]["kephex"]["properties"]
+
+
+def title_of(source: dict[str, Any]) -> str:
+    return source.get("kephex", {}).get("title", "")
+
+
+def text_of(source: dict[str, Any]) -> str:
+    """The text that was analysed, joined from the user's own fields."""
+    from kephex_es import sources
+
+    fields = fields_of(source)
+    parts = (sources.text_of(fields, field) for field in source.get("kephex", {}).get("text_fields", ()))
+    return "\n\n".join(filter(None, parts))
+
+
+def fields_of(source: dict[str, Any]) -> dict[str, Any]:
+    """The user's own fields as they came, with those whose names the engine reserves put back."""
+    return {key: value for key, value in source.items() if key != "kephex"} | source.get("kephex", {}).get("moved", {})
