@@ -1,0 +1,8 @@
+"""Files, folders, streams and Python objects as one stream of documents."""
+
+from kephex_es.sources.fields import text_of
+from kephex_es.sources.ids import file_id
+from kephex_es.sources.options import ReadOptions
+from kephex_es.sources.reading import Source, read
+
+__all__ = ["ReadOptions", "Source", "file_id", "read", "text_of"]

@@ -1,0 +1,110 @@
+"""Finding a record's id, title and text among its fields."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from kephex_es.sources.options import ReadOptions
+
+ID_NAMES = ("id", "docid", "documentid", "uuid", "guid")
+TITLE_NAMES = ("title", "headline", "subject", "heading", "name")
+TEXT_NAMES = (
+    *("text", "body", "content", "contents", "fulltext", "bodytext", "articlebody", "article", "paragraphs"),
+    *("abstract", "description", "summary", "message", "transcript", "review", "comment", "document"),
+)
+PARAGRAPH_BREAK = "\n\n"
+
+
+class Choice(NamedTuple):
+    """The paths at which records with the same keys hold each part."""
+
+    id: str | None
+    title: str | None
+    texts: tuple[str, ...]
+    """The fields that the user named, or else the usual ones that are present, likeliest first."""
+
+
+def choose(keys: Iterable[str], options: ReadOptions) -> Choice:
+    spellings: dict[str, list[str]] = {}
+    for key in sorted(keys, key=lambda key: (key != fold(key), key)):
+        spellings.setdefault(fold(key), []).append(key)
+
+    def usual(names: tuple[str, ...]) -> list[str]:
+        return [key for name in names for key in spellings.get(name, ())]
+
+    def named(path: str) -> str:
+        found = spellings.get(fold(path), [path])
+        return path if path in found else found[0]
+
+    title = options.title_field and named(options.title_field)
+    texts = tuple(map(named, options.text_fields) if options.text_fields else usual(TEXT_NAMES))
+    return Choice(
+        id=named(options.id_field) if options.id_field else next(iter(usual(ID_NAMES)), None),
+        title=title or next((key for key in usual(TITLE_NAMES) if key not in texts), None),
+        texts=texts if options.text_fields else tuple(key for key in texts if key != title),
+    )
+
+
+def fold(name: str) -> str:
+    """The form that ``Full Text``, ``full_text`` and ``fullText`` share."""
+    return "".join(name.replace("_", " ").replace("-", " ").split()).casefold()
+
+
+def values_at(value: Any, path: str) -> list[Any]:
+    """What a dotted path leads to, through any lists on the way. A key may itself contain dots."""
+    if isinstance(value, list):
+        return [found for item in value for found in values_at(item, path)]
+    if not isinstance(value, dict):
+        return []
+    if path in value:
+        return [value[path]]
+    dots = (at for at, character in enumerate(path) if character == ".")
+    return [found for at in dots for found in values_at(value.get(path[:at]), path[at + 1 :])]
+
+
+def text_of(fields: dict[str, Any], path: str) -> str:
+    """The text at a dotted path, or an empty string. The items of a list are paragraphs."""
+    value = fields.get(path)
+    return value if type(value) is str else _as_text(values_at(fields, path))
+
+
+def _as_text(value: Any) -> str:
+    if isinstance(value, dict):
+        return _as_text(list(value.values()))
+    if isinstance(value, list):
+        return PARAGRAPH_BREAK.join(filter(None, map(_as_text, value)))
+    return "" if value is None else str(value)
+
+
+def paths_in(value: Any, depth: int = 3) -> list[str]:
+    """The dotted paths of a record's fields, down to `depth` levels."""
+    if isinstance(value, list):
+        value = next((item for item in value if item is not None), None)
+    if not isinstance(value, dict) or depth == 0:
+        return []
+    paths = []
+    for key, item in value.items():
+        paths += [f"{key}.{inner}" for inner in paths_in(item, depth - 1)] or [key]
+    return paths
+
+
+def nested_choice(record: dict[str, Any], choice: Choice) -> Choice:
+    """`choice` for a record that keeps its text further down: ``_source.body``, ``content.rendered``."""
+    texts = []
+    for path in paths_in(record):
+        *parents, last = map(fold, path.split("."))
+        if last in TEXT_NAMES:
+            texts.append((not parents or parents[0] not in TEXT_NAMES, len(parents), TEXT_NAMES.index(last), path))
+        elif parents and parents[-1] in TEXT_NAMES and last in ("rendered", "value"):
+            texts.append((False, len(parents), 0, path))
+    if not texts:
+        return choice._replace(texts=())
+    path = min(texts)[-1]
+    parent = path.rpartition(".")[0]
+    holder = next(iter(values_at(record, parent)), None)
+    if isinstance(holder, dict):
+        inner = choose(holder, ReadOptions())
+        choice = choice._replace(
+            id=choice.id or (inner.id and f"{parent}.{inner.id}"),
+            title=choice.title or (inner.title and f"{parent}.{inner.title}"),
+        )
+    return choice._replace(texts=(path,))
