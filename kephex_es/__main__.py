@@ -1,0 +1,5 @@
+"""``python -m kephex_es``."""
+
+from kephex_es.cli import main
+
+main()

@@ -1,0 +1,142 @@
+"""One request and its reply, over a transport of our own or through the user's client.
+
+The client's API methods insist on Elasticsearch of their own major version. The transport underneath speaks to every
+engine, and imports in a quarter of the time.
+"""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import elastic_transport as transport
+import orjson
+from elastic_transport.client_utils import parse_cloud_id, url_to_node_config
+
+from kephex_es.engine.address import Address
+from kephex_es.engine.refusals import NoReplyError
+from kephex_es.errors import EngineError, UsageError
+
+if TYPE_CHECKING:
+    from elasticsearch import Elasticsearch
+
+REPLY_SECONDS = 120
+CONNECTIONS = 16
+
+logging.getLogger("elastic_transport").addHandler(logging.NullHandler())
+
+
+class OwnWire:
+    """A transport opened from an address."""
+
+    def __init__(self, address: Address) -> None:
+        self.url = address.url or _cloud_url(address.cloud_id or "")
+        self._headers = {"accept": "application/json", **address.headers()}
+        try:
+            node = replace(
+                url_to_node_config(self.url, use_default_ports_for_scheme=True),
+                ca_certs=str(Path(address.ca_file).expanduser().resolve(strict=True)) if address.ca_file else None,
+                ssl_assert_fingerprint=address.fingerprint,
+                http_compress=bool(address.cloud_id),
+                connections_per_node=CONNECTIONS,
+                request_timeout=REPLY_SECONDS,
+            )
+            serializers = dict.fromkeys(("application/json", "application/x-ndjson", "text/*"), _Bytes())
+            self._transport = transport.Transport([node], serializers=serializers, max_retries=0)
+        except OSError as error:
+            raise UsageError(f"Cannot read a PEM certificate from {address.ca_file}: {error.strerror}.") from None
+        except ValueError as error:
+            raise UsageError(f"Cannot use {self.url}: {error}.") from None
+
+    def send(self, method: str, target: str, body: bytes | None, media_type: str) -> tuple[int, Any]:
+        headers = self._headers | {"content-type": media_type} if body else self._headers
+        with _explained(self.url):
+            meta, raw = self._transport.perform_request(method, target, body=body, headers=headers)
+        try:
+            return meta.status, orjson.loads(raw or b"{}")
+        except orjson.JSONDecodeError:
+            if meta.status < 300:
+                raise _not_an_engine(self.url) from None
+            return meta.status, {}  # a proxy's error page
+
+    def close(self) -> None:
+        self._transport.close()
+
+
+class ClientWire:
+    """The user's own client, which keeps its credentials to itself."""
+
+    def __init__(self, client: "Elasticsearch") -> None:
+        self._client = client.options(max_retries=0, request_timeout=REPLY_SECONDS)
+        self.url = next(iter(client.transport.node_pool.all())).base_url
+
+    def send(self, method: str, target: str, body: bytes | None, media_type: str) -> tuple[int, Any]:
+        from elasticsearch import ApiError, UnsupportedProductError
+
+        # Version 8 of the API is the one that both majors of the client and of the server speak.
+        vendor = "application/vnd.elasticsearch+{}; compatible-with=8".format
+        headers = {"accept": vendor("json")}
+        if body:
+            headers["content-type"] = vendor(media_type.removeprefix("application/"))
+        try:
+            with _explained(self.url):
+                reply = self._client.perform_request(method, target, headers=headers, body=body)
+        except ApiError as error:
+            if isinstance(error, UnsupportedProductError) or error.meta.status == 406:
+                raise UsageError(f"The client speaks only to Elasticsearch. Pass url={self.url!r} instead.") from None
+            return error.meta.status, error.body if isinstance(error.body, dict) else {}
+        return reply.meta.status, reply.body
+
+    def close(self) -> None:
+        """The client is its owner's to close."""
+
+
+class _Bytes(transport.Serializer):
+    """Leaves bodies as they are, since orjson reads and writes them several times as fast."""
+
+    def dumps(self, data: bytes) -> bytes:
+        return data
+
+    loads = dumps
+
+
+@contextmanager
+def _explained(url: str) -> Iterator[None]:
+    try:
+        yield
+    except transport.TlsError as error:
+        if "WRONG_VERSION_NUMBER" in error.message or "record layer failure" in error.message:
+            raise EngineError(f"{url} does not use TLS. Start the URL with http://.") from error
+        if "EOF" in error.message:
+            raise NoReplyError(f"The connection to {url} was cut. Check that the engine is running.") from error
+        raise EngineError(
+            f"Cannot verify the certificate of {url}: {error.message}. "
+            "Give its authority's certificate with --ca-file, or that certificate's --fingerprint."
+        ) from error
+    except transport.ConnectionTimeout as error:
+        raise NoReplyError(f"The engine at {url} did not answer in time. Check the address and its health.") from error
+    except transport.ConnectionError as error:
+        raise NoReplyError(f"Cannot reach {url}: {_connection_fault(url, error)}.") from error
+    except transport.SerializationError:
+        raise _not_an_engine(url) from None
+
+
+def _connection_fault(url: str, error: BaseException) -> str:
+    while underlying := error.__cause__ or error.__context__:
+        error = underlying
+    if isinstance(error, ConnectionResetError) and url.startswith("http:"):
+        return "it closed the connection without an answer. If the engine uses TLS, start the URL with https://"
+    return f"{getattr(error, 'strerror', None) or error}. Check the address, and that the engine is running"
+
+
+def _not_an_engine(url: str) -> EngineError:
+    return EngineError(f"{url} does not answer as Elasticsearch or OpenSearch does. Give the engine's own URL.")
+
+
+def _cloud_url(cloud_id: str) -> str:
+    with suppress(ValueError):
+        if place := parse_cloud_id(cloud_id).es_address:
+            return "https://{}:{}".format(*place)
+    raise UsageError("The cloud id is not valid. Copy it whole from the deployment's page.")

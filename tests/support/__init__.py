@@ -1,0 +1,1 @@
+"""Real engines to test on, and a proxy that makes them misbehave."""
