@@ -51,7 +51,7 @@ class Language:
     def _uninflect(self, word: str) -> str:
         if word in self._irregular:
             return self._irregular[word]
-        if word[-1] in self._last_letters and len(word) >= self._shortest:
+        if word[-1] in self._last_letters and len(word) >= self._shortest and word.isalpha():
             for size in self._ending_sizes:
                 if size < len(word) and word[-size:] in self._endings:
                     return word[:-size] + self._endings[word[-size:]]

@@ -1,0 +1,106 @@
+"""The steps from text to a batch."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from xxhash import xxh3_64_intdigest
+
+from kephex_es.analysis import characters
+from kephex_es.analysis import lexicon as lexicons
+from kephex_es.analysis.batch import Batch, Forms, Tokens, Words, merge
+from kephex_es.analysis.kernels import Array, kernel, mix
+from kephex_es.analysis.layout import mark_layout
+from kephex_es.analysis.lexicon import Lexicon
+from kephex_es.analysis.roles import assign_roles, roles_of_tags
+from kephex_es.analysis.scanner import scan
+from kephex_es.analysis.spellings import CAPITAL, DIGIT, LETTER, Spellings, spell
+from kephex_es.analysis.strings import END, Strings, encode, hash_words
+from kephex_es.analysis.tagger import NAME, NOUN, tag
+from kephex_es.analysis.truecase import truecase
+from kephex_es.documents import Document
+from kephex_es.settings import Settings
+
+_MARGIN = END * 4
+"""Around all the text, so that the scanner can look a few characters past either end."""
+
+
+def analyse(documents: Sequence[Document], settings: Settings) -> Batch:
+    """Tokenise and tag `documents`, each by the rules of its language."""
+    codes = [settings.language or "en"] * len(documents)
+    if len(set(codes)) <= 1:
+        return _analyse(documents, lexicons.load(codes[0] if codes else "en"))
+    groups = {code: [index for index, own in enumerate(codes) if own == code] for code in sorted(set(codes))}
+    parts = [_analyse([documents[index] for index in group], lexicons.load(code)) for code, group in groups.items()]
+    return merge(parts, np.argsort(np.concatenate(list(groups.values()))))
+
+
+def _analyse(documents: Sequence[Document], lexicon: Lexicon) -> Batch:
+    segments = [part for document in documents for part in (document.title, document.text)]
+    text = encode(END.join([_MARGIN, *segments, _MARGIN]))
+    offsets = np.cumsum([len(_MARGIN), *map(len, segments)]) + np.arange(1, len(segments) + 2)
+    starts, ends, places, firsts = scan(text, characters.kinds(), offsets, lexicon.attached)
+    bounds = np.stack([firsts[0:-1:2], firsts[1::2], firsts[2::2]], axis=1)
+
+    spelling, spellings = spell(text, starts, ends, lexicon)
+    shape, listed, case = spellings.shape, spellings.listed, spellings.entry["case"].copy()
+    mark_layout(text, starts, ends, places, spelling, shape, listed, case)
+    truecase(bounds, places, spelling, shape, listed, case, spellings.lower, spellings.capital)
+    if len(lexicon.weights):
+        tags = tag(spelling, places, spellings, lexicon.weights)
+    else:
+        tags = np.where(shape & CAPITAL, NAME, NOUN).astype(np.uint8)[spelling]
+
+    word_of_spelling, words, folded = _fold(spellings, lexicon)
+    listed = listed & ~np.uint8(lexicons.VAGUE | lexicons.FILLER) | words.listed[word_of_spelling]
+    roles = assign_roles(spelling, places, tags, shape, listed, roles_of_tags(lexicon.language))
+    word, lengths = _finish(spelling, word_of_spelling, shape, starts, ends, firsts, offsets)
+    fingerprints = [
+        xxh3_64_intdigest(text[start:end].data, xxh3_64_intdigest(encode(document.id).data) ^ len(document.title))
+        for document, start, end in zip(documents, offsets[0:-1:2].tolist(), offsets[2::2].tolist(), strict=True)
+    ]
+    return Batch(
+        Tokens(bounds, word, spelling, tags, roles, places, starts, ends),
+        Forms(*spellings.texts, shape),
+        words,
+        folded,
+        [lexicon.language.code] * len(documents),
+        lengths,
+        np.array(fingerprints, np.uint64),
+    )
+
+
+def _fold(spellings: Spellings, lexicon: Lexicon) -> tuple[Array, Words, Strings]:
+    """Each spelling's word, and the table and texts of those."""
+    is_lower = spellings.lower == np.arange(len(spellings.lower))
+    texts = spellings.texts.texts()
+    lower = [texts[index] for index in np.flatnonzero(is_lower).tolist()]
+    numbers, folded = Strings.of(map(lexicon.language.fold, lower)).distinct()
+    hashes, factors = hash_words(*folded)
+    listed = lexicon.listed(hashes) & (lexicons.VAGUE | lexicons.FILLER)
+    words = Words(hashes, factors, _ids(hashes), lexicon.zipf(hashes), listed)
+    return numbers[np.cumsum(is_lower) - 1][spellings.lower], words, folded
+
+
+@kernel
+def _ids(hashes: Array) -> Array:
+    ids = np.empty(len(hashes), np.uint32)
+    for index in range(len(hashes)):
+        ids[index] = mix(hashes[index]) >> np.uint64(32)
+    return ids
+
+
+@kernel
+def _finish(
+    spelling: Array, word_of_spelling: Array, shape: Array, starts: Array, ends: Array, firsts: Array, offsets: Array
+) -> tuple[Array, Array]:
+    """Each token's word and each document's length; positions become relative to their title or body."""
+    word, lengths = np.empty(len(spelling), np.int32), np.zeros(len(firsts) // 2, np.int64)
+    for segment in range(len(firsts) - 1):
+        count = 0
+        for token in range(firsts[segment], firsts[segment + 1]):
+            word[token] = word_of_spelling[spelling[token]]
+            count += shape[spelling[token]] & (LETTER | DIGIT) != 0
+            starts[token] -= offsets[segment]
+            ends[token] -= offsets[segment]
+        lengths[segment // 2] += count
+    return word, lengths

@@ -1,0 +1,101 @@
+"""Documents as flat arrays: the form in which every later step sees them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from kephex_es.analysis.kernels import Array
+from kephex_es.analysis.strings import Strings
+
+
+class Tokens(NamedTuple):
+    """The words and punctuation of all documents, one after another."""
+
+    bounds: Array
+    """For each document: its first token, the first of its body, and the one after its last."""
+    word: Array
+    """A position in `Words`."""
+    spelling: Array
+    """A position in `Forms`."""
+    tag: Array
+    role: Array
+    place: Array
+    start: Array
+    """In characters from the start of the title or body."""
+    end: Array
+
+
+class Forms(NamedTuple):
+    """The distinct spellings."""
+
+    points: Array
+    starts: Array
+    shape: Array
+
+
+class Words(NamedTuple):
+    """The distinct words, folded."""
+
+    hash: Array
+    factor: Array
+    """A phrase's key grows by a word as `key * factor + hash`, and equals the hash of the phrase's identity."""
+    id: Array
+    """The word's name in the corpus model: 32 bits that are the same in every batch."""
+    zipf: Array
+    """Ten times the Zipf frequency in general text."""
+    listed: Array
+    """Which of the language's lists hold it."""
+
+
+@dataclass(frozen=True)
+class Batch:
+    tokens: Tokens
+    forms: Forms
+    words: Words
+    folded: Strings
+    """The text of each word; a hyphenated one has spaces."""
+    languages: list[str]
+    lengths: Array
+    """The number of words in each document."""
+    fingerprints: Array
+    """A hash of each document's id, title and text."""
+
+    def __len__(self) -> int:
+        return len(self.languages)
+
+    @property
+    def word_texts(self) -> list[str]:
+        return self.folded.texts()
+
+
+Columns = TypeVar("Columns", Tokens, Words)
+
+
+def merge(parts: Sequence[Batch], order: Array) -> Batch:
+    """One batch from several; `order` says where among all their documents each one of the result is."""
+    tokens, token_count, form_count, word_count = [], 0, 0, 0
+    for part in parts:
+        own = part.tokens
+        bounds, word, spelling = own.bounds + token_count, own.word + word_count, own.spelling + form_count
+        tokens.append(own._replace(bounds=bounds, word=word, spelling=spelling))
+        token_count += len(own.word)
+        form_count += len(part.forms.shape)
+        word_count += len(part.words.id)
+    joined = _concatenate(tokens)
+    forms = Strings.split("".join(Strings(*part.forms[:2]).joined() for part in parts))
+    languages = [language for part in parts for language in part.languages]
+    return Batch(
+        joined._replace(bounds=joined.bounds[order]),
+        Forms(*forms, np.concatenate([part.forms.shape for part in parts])),
+        _concatenate([part.words for part in parts]),
+        Strings.split("".join(part.folded.joined() for part in parts)),
+        [languages[index] for index in order],
+        np.concatenate([part.lengths for part in parts])[order],
+        np.concatenate([part.fingerprints for part in parts])[order],
+    )
+
+
+def _concatenate(parts: Sequence[Columns]) -> Columns:
+    return type(parts[0])(*map(np.concatenate, zip(*parts, strict=True)))

@@ -1,0 +1,41 @@
+"""What each code point is to the scanner."""
+
+import unicodedata
+from functools import cache
+
+import numpy as np
+
+from kephex_es.analysis.kernels import Array
+
+SPACE, NEWLINE, SYMBOL, HYPHEN, APOSTROPHE, MARK, DIGIT, LOWER, UPPER = range(9)
+"""Words are made of `MARK` and later kinds. Letters that have no case count as `LOWER`."""
+
+_BY_CATEGORY = {
+    **dict.fromkeys(("Zs", "Cc"), SPACE),
+    **dict.fromkeys(("Zl", "Zp"), NEWLINE),
+    **dict.fromkeys(("Mn", "Mc", "Me"), MARK),
+    **dict.fromkeys(("Ll", "Lm", "Lo"), LOWER),
+    **dict.fromkeys(("Lu", "Lt"), UPPER),
+    "Nd": DIGIT,
+}
+_EXCEPTIONS = {
+    NEWLINE: "\n\r\f\v\x85",
+    SPACE: "\u200b\u200e\u200f\ufeff",
+    SYMBOL: "\ufe0f",
+    HYPHEN: "-‐‑–",
+    APOSTROPHE: "'’",
+    MARK: "\u00ad\u200c\u200d\u2060·",
+    DIGIT: "₀₁₂₃₄₅₆₇₈₉",
+}
+
+
+@cache
+def kinds() -> Array:
+    """The kind of every code point."""
+    table = np.full(0x110000, SYMBOL, np.uint8)
+    basic = np.arange(0x10000, dtype=np.uint32).tobytes().decode("utf-32-le", "surrogatepass")
+    table[:0x10000] = [_BY_CATEGORY.get(category, SYMBOL) for category in map(unicodedata.category, basic)]
+    table[0x20000:0x40000] = LOWER
+    for kind, characters in _EXCEPTIONS.items():
+        table[list(map(ord, characters))] = kind
+    return table

@@ -1,0 +1,88 @@
+"""How loops are compiled, and the hash table that they share."""
+
+import logging
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.core import event
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """Compile `function` on first use, keep the result on disk, and run it without the GIL."""
+    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function))
+
+
+def step(function: Function) -> Function:
+    """Compile a part of a kernel that makes no array, and so can skip reference counting. Only kernels call it."""
+    options = {"error_model": "numpy", "no_cfunc_wrapper": True, "no_cpython_wrapper": True, "_nrt": False}
+    return cast(Function, numba.njit(**options)(function))
+
+
+class _CompileNotice(event.Listener):
+    """Explains the pause of the first run."""
+
+    given = False
+
+    def on_start(self, started: event.Event) -> None:
+        if not self.given and started.data["dispatcher"].py_func.__module__.startswith("kephex_es"):
+            self.given = True
+            logging.getLogger("kephex_es").warning("Compiling for this machine. This happens once, in under a minute.")
+
+    def on_end(self, ended: event.Event) -> None:
+        pass
+
+
+event.register("numba:compile", _CompileNotice())
+
+
+@step
+def mix(key: Any) -> Any:
+    """Spread a key's information over all 64 bits. The result is odd, so that 0 can mark an empty slot."""
+    key = (np.uint64(key) ^ (np.uint64(key) >> np.uint64(31))) * np.uint64(0x9E3779B97F4A7C15)
+    return (key ^ (key >> np.uint64(29))) | np.uint64(1)
+
+
+@step
+def slot(keys: Array, key: Any) -> int:
+    """Where the mixed `key` is in `keys`, or else the empty place where it belongs."""
+    mask = len(keys) - 1
+    place = int(key >> np.uint64(33)) & mask
+    while keys[place] != key and keys[place] != 0:
+        place = (place + 1) & mask
+    return place
+
+
+@step
+def capacity(count: int) -> int:
+    """The size of a table that `count` keys leave at least half empty."""
+    size = 16
+    while size < 2 * count:
+        size *= 2
+    return size
+
+
+@kernel
+def table_of(keys: Array) -> tuple[Array, Array]:
+    """A table of `keys`, and for each of its slots the position of its key, or -1."""
+    size = capacity(len(keys))
+    table, positions = np.zeros(size, np.uint64), np.full(size, -1, np.int32)
+    for position in range(len(keys)):
+        key = mix(keys[position])
+        place = slot(table, key)
+        table[place], positions[place] = key, position
+    return table, positions
+
+
+@kernel
+def look_up(table: Array, positions: Array, keys: Array) -> Array:
+    """The position that each of `keys` had when `table_of` made the table, or -1."""
+    found = np.empty(len(keys), np.int32)
+    for index in range(len(keys)):
+        found[index] = positions[slot(table, mix(keys[index]))]
+    return found

@@ -1,0 +1,49 @@
+"""What each token may be in a phrase."""
+
+import numpy as np
+
+from kephex_es.analysis.kernels import Array, kernel
+from kephex_es.analysis.lexicon import ACRONYM, LINK, STOP, VAGUE
+from kephex_es.analysis.scanner import BREAK, NONPROSE
+from kephex_es.analysis.spellings import ADDRESS, CAPITAL, DIGIT, FULL_STOP, INNER_CAPITAL, LETTER, SINGLE, UPPER
+from kephex_es.analysis.tagger import ADJECTIVE, NAME, NOUN, NUMBER, TAG_COUNT, TAGS
+from kephex_es.languages import Language
+
+FIRST, MIDDLE, LAST, LINKING, JOINED = (1 << bit for bit in range(5))
+"""It may begin, continue or end a phrase; it links two groups of nouns; a phrase may run into it from the token before."""
+CONTENT = FIRST | MIDDLE | LAST
+
+
+def roles_of_tags(language: Language) -> Array:
+    roles = np.zeros(TAG_COUNT, np.uint8)
+    for name, role in (("first", FIRST), ("middle", MIDDLE), ("last", LAST)):
+        roles[[TAGS.index(tag) for tag in language.phrases.get(name, ["NOUN", "NAME"])]] |= role
+    return roles
+
+
+@kernel
+def assign_roles(spelling: Array, places: Array, tags: Array, shape: Array, listed: Array, of_tag: Array) -> Array:
+    """Each token's role. Where a word's shape says more than the tagger did, its tag is put right too."""
+    roles = np.zeros(len(tags), np.uint8)
+    previous = 0
+    for token in range(len(tags)):
+        form, lists = shape[spelling[token]], listed[spelling[token]]
+        role = 0
+        if places[token] & NONPROSE or form & ADDRESS:
+            pass
+        elif lists & (STOP | LINK) and not (lists & ACRONYM and form & UPPER):
+            role = LINKING if lists & LINK and previous & (LAST | LINKING) and not places[token] & BREAK else 0
+        elif form & LETTER and (form & CAPITAL or not form & SINGLE):
+            is_name = form & (UPPER | INNER_CAPITAL | SINGLE) or (form & DIGIT and form & CAPITAL)
+            if is_name and tags[token] > ADJECTIVE or lists & ACRONYM:
+                tags[token] = NAME
+            role = of_tag[tags[token]]
+            if form & FULL_STOP and not form & UPPER:  # an initial, or a title such as "St."
+                role &= FIRST | MIDDLE if form & CAPITAL else 0
+            if lists & VAGUE and not form & CAPITAL and tags[token] != NOUN:
+                role &= ~(FIRST | LAST)
+        elif form == DIGIT and previous & LAST and tags[token - 1] == NAME and not places[token] & BREAK:
+            role, tags[token] = MIDDLE | LAST, NUMBER  # "Apollo 11"
+        roles[token] = role | JOINED if role and previous and not places[token] & BREAK else role
+        previous = role
+    return roles

@@ -1,0 +1,113 @@
+"""The distinct spellings of a batch, and all that can be known of each without its context."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+import numpy as np
+
+from kephex_es.analysis import characters
+from kephex_es.analysis.kernels import Array, kernel
+from kephex_es.analysis.lexicon import Lexicon
+from kephex_es.analysis.strings import END, Strings, intern
+
+LETTER, DIGIT, CAPITAL, UPPER, INNER_CAPITAL, HYPHENATED, SINGLE, FULL_STOP, TERMINAL, ADDRESS = (
+    1 << bit for bit in range(10)
+)
+"""A spelling's shape: has a letter; has a digit; starts with a capital; has several capitals and no small letter; has a
+capital after its start; has a hyphen; is one letter; is a word that ends in a full stop; ends a sentence; is a host or
+file name."""
+
+_WRAPPED = re.compile(r"([^\0]+?)[-‐‑–\u00ad]\s+(?=[^\0\s])([^\0]+)")
+_TERMINALS = tuple(map(ord, ".!?…。।؟"))
+_ADDRESS = re.compile(r"\.(?:com|org|net|edu|gov|io|html?|php|txt|pdf|docx?|csv|json|xml|exe|zip|py|png|jpe?g|gif)\0")
+
+
+class Spellings(NamedTuple):
+    texts: Strings
+    shape: Array
+    lower: Array
+    """Which spelling is this one in lower case."""
+    capital: Array
+    """For one in upper case, which spelling has only its first letter so."""
+    hash: Array
+    """Of the lower-case spelling."""
+    listed: Array
+    entry: Array
+    """From the lexicon; a compound that is not in it takes the entry of its last part."""
+
+
+def spell(text: Array, starts: Array, ends: Array, lexicon: Lexicon) -> tuple[Array, Spellings]:
+    """Each token's spelling, and the table of them, in which the empty spelling comes first."""
+    raw_of_token, raw = intern(text, starts, ends)
+    plain = END + _plain(raw.joined(), lexicon)
+    count = len(raw.starts)
+    cleaned = Strings.split(plain)
+    shouted = np.flatnonzero(_shapes(cleaned.points, cleaned.starts, characters.kinds()) & UPPER)
+    capitals = "".join([plain[start:end].title() for start, end in cleaned.starts[shouted[:, None] + (0, 1)].tolist()])
+    numbers, texts = Strings.split(plain + plain.lower() + capitals).distinct()
+    as_written, in_lower, with_capital = numbers[:count], numbers[count : 2 * count], numbers[2 * count :]
+
+    lower = np.arange(len(texts.starts) - 1, dtype=np.int32)
+    capital = lower.copy()
+    lower[as_written], lower[with_capital] = in_lower, in_lower[shouted]
+    capital[as_written[shouted]] = with_capital
+    shape = _shapes(texts.points, texts.starts, characters.kinds())
+    joined = texts.joined()
+    addresses = np.searchsorted(texts.starts, [match.start() for match in _ADDRESS.finditer(joined)], "right") - 1
+    shape[addresses[shape[addresses] & CAPITAL == 0]] |= ADDRESS
+
+    hashes = texts.hashes()[lower]
+    rows = lexicon.rows(hashes)
+    compounds = np.flatnonzero((rows < 0) & (shape & HYPHENATED > 0))
+    bounds = texts.starts[lower[compounds, None] + (0, 1)].tolist()
+    rows[compounds] = lexicon.rows(Strings.of([joined[a : b - 1].rpartition("-")[2] for a, b in bounds]).hashes())
+    table = Spellings(texts, shape, lower, capital, hashes, lexicon.listed(hashes), lexicon.entries[rows])
+    return as_written[1:][raw_of_token], table
+
+
+def _plain(joined: str, lexicon: Lexicon) -> str:
+    """The spellings without what typesetting did to them: ligatures, soft hyphens and hyphens at the ends of lines."""
+    if "\n" in joined:
+        joined = END.join([_unwrap(text, lexicon) if "\n" in text else text for text in joined.split(END)])
+    if not joined.isascii():
+        for typeset, plain in (("\u00ad", ""), ("\u2060", ""), ("’", "'"), ("‐", "-"), ("‑", "-"), ("–", "-")):
+            joined = joined.replace(typeset, plain)
+        joined = unicodedata.normalize("NFKC", joined)
+    return joined
+
+
+def _unwrap(text: str, lexicon: Lexicon) -> str:
+    """Join "irri-gation", but keep the hyphen where it stands between two words that make no third: "real-time"."""
+    if not (match := _WRAPPED.fullmatch(text)):
+        return "".join(text.split())
+    before, after = match[1], "".join(match[2].split())
+    left, right = before.rpartition("-")[2].lower(), after.partition("-")[0].lower()
+    whole, *parts = lexicon.zipf(Strings.of([left + right, left, right]).hashes())
+    keeps_hyphen = whole < 30 and min(parts) >= 35 and "\u00ad" not in text
+    return f"{before}-{after}" if keeps_hyphen else before + after
+
+
+@kernel
+def _shapes(points: Array, starts: Array, kinds: Array) -> Array:
+    shapes = np.zeros(len(starts) - 1, np.uint16)
+    for index in range(len(shapes)):
+        start, end = starts[index], starts[index + 1] - 1
+        shape = small = capitals = 0
+        for at in range(start, end):
+            kind = kinds[points[at]]
+            small += kind == characters.LOWER
+            capitals += kind == characters.UPPER
+            if kind == characters.UPPER:
+                shape |= CAPITAL if at == start else INNER_CAPITAL if points[at - 1] != ord("-") else 0
+            elif kind == characters.DIGIT:
+                shape |= DIGIT
+            elif kind == characters.HYPHEN:
+                shape |= HYPHENATED
+        if small + capitals:
+            shape |= LETTER | (UPPER if capitals > 1 and not small else 0) | (SINGLE if end - start == 1 else 0)
+            shape |= FULL_STOP if points[end - 1] == ord(".") else 0
+        elif end > start and points[start] in _TERMINALS:
+            shape |= TERMINAL
+        shapes[index] = shape
+    return shapes

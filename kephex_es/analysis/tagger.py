@@ -1,0 +1,169 @@
+"""A linear part-of-speech tagger that decides from left to right.
+
+Most features depend on one word, so their weights are summed once for each distinct spelling. A token then costs a few
+vector additions, and one whose word has a single usual tag costs none.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from kephex_es.analysis.kernels import Array, kernel, mix, step
+from kephex_es.analysis.scanner import SENTENCE
+from kephex_es.analysis.spellings import CAPITAL, Spellings
+from kephex_es.analysis.strings import extend
+
+TAGS = (
+    *("NOUN", "NAME", "ADJECTIVE", "PARTICIPLE", "GERUND", "VERB", "ADVERB", "NUMBER"),
+    *("DETERMINER", "ADPOSITION", "AUXILIARY", "PRONOUN", "CONJUNCTION", "SUBORDINATOR", "PUNCTUATION", "OTHER"),
+)
+NOUN, NAME, ADJECTIVE, PARTICIPLE, GERUND, VERB, ADVERB, NUMBER = range(8)
+PUNCTUATION, OTHER = 14, 15
+TAG_COUNT = len(TAGS)
+
+ROWS = 1 << 17
+OWN, BEFORE, AFTER, AFTER_NEXT = range(4)
+COLUMNS = (0, 12, 15, 20, 22)
+"""Which of a spelling's features describe it as the token itself, the one before, the one after, and the next."""
+CONTEXT_FEATURES = 7
+_SURE_ZIPF = 50
+
+
+@step
+def _row(template: int, value: Any) -> int:
+    return int(mix(np.uint64(value) * np.uint64(64) + np.uint64(template)) >> np.uint64(40)) & (ROWS - 1)
+
+
+@step
+def _pair(first: Any, second: Any) -> Any:
+    return mix(first) * np.uint64(3) + np.uint64(second)
+
+
+@kernel
+def _spelling_features(
+    points: Array, starts: Array, lower: Array, hashes: Array, shape: Array, entries: Array
+) -> tuple[Array, Array]:
+    rows, kinds = np.empty((len(shape), COLUMNS[-1]), np.int32), np.empty(len(shape), np.uint64)
+    endings = np.zeros(6, np.uint64)
+    for index in range(len(shape)):
+        start, end = starts[lower[index]], starts[lower[index] + 1] - 1
+        for size in range(1, 6):
+            endings[size] = extend(endings[size - 1], points[end - size] if end - size >= start else 1)
+        beginning = np.uint64(0)
+        for at in range(start, min(end, start + 3)):
+            beginning = extend(beginning, points[at])
+        entry, word, form = entries[index], hashes[index], shape[index]
+        kind = kinds[index] = _pair(entry.tags, form & CAPITAL) if entry.tags else _pair(endings[2], form)
+        values = (
+            *(word, endings[1], endings[2], endings[3], endings[4], endings[5], beginning, kind),
+            *(
+                _pair(form, entry.case),
+                _pair(entry.family, endings[1]),
+                _pair(entry.zipf // 10, entry.tags),
+                _pair(word, form),
+            ),
+            *(word, kind, endings[3]),
+            *(word, kind, endings[3], _pair(form, 0), _pair(entry.family, endings[1])),
+            *(word, kind),
+        )
+        for template in range(COLUMNS[-1]):
+            rows[index, template] = _row(template, values[template])
+    return rows, kinds
+
+
+def spelling_features(spellings: Spellings) -> tuple[Array, Array]:
+    """The rows of weights that each spelling selects, and the kind of word that it is."""
+    return _spelling_features(*spellings.texts, spellings.lower, spellings.hash, spellings.shape, spellings.entry)
+
+
+@step
+def context_features(rows: Array, hashes: Array, kinds: Array, around: tuple[int, int, int], history: int) -> None:
+    """Fill `rows` for the spellings before, at and after a token, and the two tags before it."""
+    before, own, after = around
+    previous = history % TAG_COUNT
+    rows[0] = _row(30, history)
+    rows[1] = _row(31, _pair(kinds[own], previous))
+    rows[2] = _row(32, _pair(kinds[own], kinds[after]))
+    rows[3] = _row(33, _pair(kinds[after], previous))
+    rows[4] = _row(34, _pair(hashes[own], previous))
+    rows[5] = _row(35, _pair(kinds[own], hashes[after]))
+    rows[6] = _row(36, _pair(kinds[own], hashes[before]))
+
+
+@step
+def neighbour(spelling: Array, places: Array, token: int, distance: int, nothing: int) -> int:
+    """The spelling `distance` (-1, 1 or 2) tokens away, or `nothing` if that is in another sentence."""
+    other = token + distance
+    if other >= len(spelling) or (places[max(token, other)] | places[token + (distance > 0)]) & SENTENCE:
+        return nothing
+    return int(spelling[other])
+
+
+@step
+def history_at(tags: Array, places: Array, token: int) -> int:
+    """The two tags before `token` as one number; a sentence starts as if after punctuation."""
+    if places[token] & SENTENCE:
+        return PUNCTUATION * TAG_COUNT + PUNCTUATION
+    return int((PUNCTUATION if places[token - 1] & SENTENCE else tags[token - 2]) * TAG_COUNT + tags[token - 1])
+
+
+@step
+def best(scores: Array) -> int:
+    top = -(1 << 30)
+    for index in range(TAG_COUNT):
+        top = max(top, scores[index] * TAG_COUNT + index)
+    return top % TAG_COUNT
+
+
+def tag(spelling: Array, places: Array, spellings: Spellings, weights: Array) -> Array:
+    """Each token's part of speech."""
+    rows, kinds = spelling_features(spellings)
+    return _tag(spelling, places, rows, kinds, spellings.hash, spellings.shape, spellings.entry, weights)
+
+
+@kernel
+def _tag(
+    spelling: Array,
+    places: Array,
+    rows: Array,
+    kinds: Array,
+    hashes: Array,
+    shape: Array,
+    entries: Array,
+    weights: Array,
+) -> Array:
+    sums = np.zeros((len(rows), 4, TAG_COUNT), np.int16)
+    sure = np.full(len(rows), -1, np.int8)
+    for index in range(len(rows)):
+        for view in range(4):
+            for column in range(COLUMNS[view], COLUMNS[view + 1]):
+                row = np.uint64(rows[index, column])
+                for option in range(TAG_COUNT):
+                    sums[index, view, option] += weights[row, option]
+        entry = entries[index]
+        for option in range(TAG_COUNT):
+            if (
+                entry.tags == 1 << option
+                and not shape[index] & CAPITAL
+                and (entry.zipf >= _SURE_ZIPF or option > NUMBER)
+            ):
+                sure[index] = option
+    tags = np.empty(len(spelling), np.uint8)
+    context, scores = np.empty(CONTEXT_FEATURES, np.int64), np.empty(TAG_COUNT, np.int32)
+    for token in range(len(spelling)):
+        own = int(spelling[token])
+        if sure[own] >= 0:
+            tags[token] = sure[own]
+            continue
+        before, after = neighbour(spelling, places, token, -1, 0), neighbour(spelling, places, token, 1, 0)
+        last = neighbour(spelling, places, token, 2, 0)
+        context_features(context, hashes, kinds, (before, own, after), history_at(tags, places, token))
+        for option in range(TAG_COUNT):
+            scores[option] = sums[own, OWN, option] + sums[before, BEFORE, option]
+            scores[option] += sums[after, AFTER, option] + sums[last, AFTER_NEXT, option]
+        for feature in range(CONTEXT_FEATURES):
+            row = np.uint64(context[feature])
+            for option in range(TAG_COUNT):
+                scores[option] += weights[row, option]
+        tags[token] = best(scores)
+    return tags

@@ -1,0 +1,1 @@
+"""Building the shipped models, and fitting the ranker to a user's labelled documents."""
