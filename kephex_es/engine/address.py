@@ -13,6 +13,7 @@ from kephex_es.errors import UsageError
 _PLACE = ("url", "cloud_id")
 _IDENTITY = ("api_key", "user", "password")
 _TRUST = ("ca_file", "fingerprint")
+_PARTS = _PLACE + _IDENTITY + _TRUST
 
 
 @dataclass(frozen=True)
@@ -43,11 +44,19 @@ class Address:
         """Fill what was left out from ``KEPHEX_URL``, ``KEPHEX_API_KEY`` and so on.
 
         What was given wins as a whole: a user given here is not joined by an API key from the environment.
+        If the environment names another server than this one, its credentials are for that server, and stay unused.
         """
+        outer = Address(**{name: os.environ.get(f"KEPHEX_{name.upper()}") or None for name in _PARTS})
+        is_elsewhere = not (self.is_local or outer.is_local) and (self.url, self.cloud_id) != (
+            outer.url,
+            outer.cloud_id,
+        )
+        if is_elsewhere:
+            return self
         taken = [name for group in (_PLACE, _IDENTITY, _TRUST) if not self._gives(group) for name in group]
-        if self.user and not self.password:
+        if self.user and not self.password and outer.user in (None, self.user):
             taken.append("password")
-        return replace(self, **{name: os.environ.get(f"KEPHEX_{name.upper()}") or None for name in taken})
+        return replace(self, **{name: getattr(outer, name) for name in taken})
 
     @property
     def is_local(self) -> bool:

@@ -1,5 +1,6 @@
 """Requests that outlast a busy or restarting engine, and return a whole answer or none."""
 
+import json
 import re
 from collections.abc import Callable, Mapping
 from functools import cached_property
@@ -11,7 +12,7 @@ import orjson
 from kephex_es.engine.address import Address
 from kephex_es.engine.backoff import Backoff
 from kephex_es.engine.dialect import Dialect, detect_dialect
-from kephex_es.engine.refusals import NoReplyError, RefusedError, not_found, refusal, shortfall
+from kephex_es.engine.refusals import NoReplyError, RefusedError, failure, not_an_engine, shortfall
 from kephex_es.errors import NotFoundError, UsageError
 
 if TYPE_CHECKING:
@@ -19,15 +20,26 @@ if TYPE_CHECKING:
 
 Body = Mapping[str, Any] | list[Any] | bytes | None
 Params = Mapping[str, Any] | None
+Loads = Callable[[bytes], Any]
+
+FIRST_CONTACT_SECONDS = 1.0
+SILENT_WAIT_SECONDS = 3.0
 
 _TAKES_LINES = re.compile(r"(/[^/]+)?/(_bulk|_msearch)")
 _ASKS_SHARDS = re.compile(r"(/[^/]+)?/(_search|_search/scroll|_msearch|_count|_mget|_refresh)")
 
 
+def parse(reply: bytes) -> Any:
+    try:
+        return orjson.loads(reply)
+    except orjson.JSONDecodeError:
+        return json.loads(reply)  # engines store what orjson refuses, such as half of an emoji
+
+
 class Wire(Protocol):
     url: str
 
-    def send(self, method: str, target: str, body: bytes | None, media_type: str) -> tuple[int, Any]: ...
+    def send(self, method: str, target: str, body: bytes | None, media_type: str) -> tuple[int, bytes]: ...
 
     def close(self) -> None: ...
 
@@ -35,8 +47,9 @@ class Wire(Protocol):
 class Connection:
     """An engine that threads may share."""
 
-    def __init__(self, wire: Wire) -> None:
+    def __init__(self, wire: Wire, notify: Callable[[str], None] | None = None) -> None:
         self._wire = wire
+        self._notify = notify
         self._has_answered = False
         self.url = wire.url
         """Where the engine is, without credentials."""
@@ -48,37 +61,55 @@ class Connection:
         return detect_dialect(self)
 
     def request(
-        self, method: str, path: str, body: Body = None, params: Params = None, *, repeatable: bool = True
+        self,
+        method: str,
+        path: str,
+        body: Body = None,
+        params: Params = None,
+        *,
+        repeatable: bool = True,
+        loads: Loads = parse,
     ) -> Any:
         """The engine's reply, once it gives a whole one. A list as `body` is sent one item a line.
 
         A request whose reply was lost is sent again unless it is not `repeatable`, so a conditional write may
         conflict with its own first copy.
         """
-        backoff = Backoff(self.patience)
+        backoff = Backoff()
         while True:
             try:
-                return self.attempt(method, path, body, params)
+                return self.attempt(method, path, body, params, loads)
             except (NoReplyError, RefusedError) as error:
                 was_turned_away = isinstance(error, RefusedError) and error.status == 429
-                if not ((repeatable or was_turned_away) and self.may_recover(error) and backoff.wait()):
+                if not ((repeatable or was_turned_away) and self.wait_out(error, backoff)):
                     raise
 
-    def attempt(self, method: str, path: str, body: Body = None, params: Params = None) -> Any:
+    def attempt(self, method: str, path: str, body: Body = None, params: Params = None, loads: Loads = parse) -> Any:
         """`request`, tried once."""
         media_type = "application/x-ndjson" if _TAKES_LINES.fullmatch(path) else "application/json"
-        status, reply = self._wire.send(method, path + _query_string(params), _serialise(body), media_type)
+        status, raw = self._wire.send(method, path + _query_string(params), _serialise(body), media_type)
         self._has_answered = True
+        try:
+            reply = loads(raw or b"{}")
+        except ValueError:
+            if status < 300:
+                raise not_an_engine(self.url) from None
+            reply = {}  # a proxy's error page
         if status >= 300:
-            error = reply.get("error") if isinstance(reply, dict) else None
-            raise not_found(self.url, path, error) if status == 404 else refusal(self.url, status, error)
+            raise failure(self.url, status, reply.get("error") if isinstance(reply, dict) else None, path)
         if _ASKS_SHARDS.fullmatch(path) and (missed := shortfall(self.url, reply)):
             raise missed
         return reply
 
-    def may_recover(self, error: NoReplyError | RefusedError) -> bool:
-        """Whether waiting can help. Silence from an engine that has never answered means a wrong address."""
-        return error.is_passing if isinstance(error, RefusedError) else self._has_answered
+    def wait_out(self, error: NoReplyError | RefusedError, backoff: Backoff) -> bool:
+        """Pause and return True if another attempt is worth making."""
+        if isinstance(error, RefusedError) and not error.is_passing:
+            return False
+        if backoff.waited > SILENT_WAIT_SECONDS and (notify := self._notify):
+            self._notify = None
+            notify(f"The engine at {self.url} is busy or away. Trying again for up to {self.patience:.0f} s.")
+        # Silence from an engine that has never answered most likely means a wrong address.
+        return backoff.wait(self.patience if self._has_answered else min(self.patience, FIRST_CONTACT_SECONDS))
 
     def exists(self, path: str) -> bool:
         try:
@@ -103,7 +134,7 @@ def connect(
     if client is not None:
         if address != Address():
             raise UsageError("Give a client or an address, not both.")
-        return Connection(ClientWire(client))
+        return Connection(ClientWire(client), notify)
     address = address.with_environment()
     address.check()
     if address.is_local:
@@ -112,7 +143,7 @@ def connect(
         address = Address(LocalEngine().start(notify))
         if notify:
             notify(f"Using the local engine at {address.url}.")
-    return Connection(OwnWire(address))
+    return Connection(OwnWire(address), notify)
 
 
 def _serialise(body: Body) -> bytes | None:

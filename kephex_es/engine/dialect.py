@@ -46,13 +46,14 @@ class Dialect:
 
 def detect_dialect(connection: "Connection") -> Dialect:
     try:
-        about = connection.request("GET", "/").get("version")
+        root = connection.request("GET", "/")
     except RefusedError as error:
         if error.status not in (403, 405):
             raise
         # An account with only index-level rights may not ask (403), but each engine words its refusal in its own way.
         # Only Elasticsearch can be built without this route (405).
         return Dialect("opensearch" if "no permissions for" in error.reason else "elasticsearch")
+    about = root.get("version") if isinstance(root, dict) else None
     if not isinstance(about, dict) or "lucene_version" not in about:
         raise EngineError(f"{connection.url} is not the root of an Elasticsearch or OpenSearch. Check the URL.")
     if about.get("build_flavor") == "serverless":

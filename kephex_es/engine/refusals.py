@@ -2,10 +2,17 @@
 
 from typing import Any
 
-from kephex_es.errors import EngineError, KephexError, NotFoundError
+from kephex_es.errors import EngineError, NotFoundError
 
 _BUSY_OR_AWAY = {429, 502, 503, 504}
-_PASSING_KINDS = {"node_closed_exception", "node_not_connected_exception", "no_shard_available_action_exception"}
+_PASSING_KINDS = {
+    "es_rejected_execution_exception",
+    "illegal_index_shard_state_exception",
+    "no_shard_available_action_exception",
+    "node_closed_exception",
+    "node_not_connected_exception",
+    "rejected_execution_exception",
+}
 _LONGEST_REASON = 400
 
 
@@ -19,7 +26,9 @@ class RefusedError(EngineError):
     @property
     def is_passing(self) -> bool:
         """Whether the same request may succeed a little later."""
-        return (self.status in _BUSY_OR_AWAY or self.kind in _PASSING_KINDS) and not _is_disk_full(self.reason)
+        if self.status == 500:
+            return self.kind in _PASSING_KINDS
+        return self.status in _BUSY_OR_AWAY and not _is_disk_full(self.reason)
 
 
 class ConflictError(RefusedError):
@@ -45,19 +54,25 @@ def refusal(url: str, status: int, error: Any) -> RefusedError:
     return family(_explain(url, status, kind, reason), status, kind, reason)
 
 
-def not_found(url: str, target: str, error: Any) -> KephexError:
+def failure(url: str, status: int, error: Any, target: str = "") -> RefusedError | NotFoundError:
+    if status != 404:
+        return refusal(url, status, error)
     kind, reason = cause(error)
     if kind == "index_not_found_exception":
         return NotFoundError(f"There is no index {error.get('index', '')!r} at {url}. Check the name and the address.")
     return NotFoundError(f"Not found at {url}: {reason or target}.")
 
 
-def shortfall(url: str, reply: Any) -> RefusedError | None:
+def not_an_engine(url: str) -> EngineError:
+    return EngineError(f"{url} does not answer as Elasticsearch or OpenSearch does. Give the engine's own URL.")
+
+
+def shortfall(url: str, reply: Any) -> RefusedError | NotFoundError | None:
     """The error in a successful reply to a read that covers only part of the index."""
     for entry in reply.get("responses") or reply.get("docs") or ():
         if error := entry.get("error"):
-            status = 503 if cause(error)[0] in _PASSING_KINDS else 500
-            return refusal(url, entry.get("status", status), error)
+            status = 404 if cause(error)[0] == "index_not_found_exception" else entry.get("status", 500)
+            return failure(url, status, error)
         if missed := shortfall(url, entry):
             return missed
     shards = reply.get("_shards", {})
@@ -66,7 +81,7 @@ def shortfall(url: str, reply: Any) -> RefusedError | None:
         status, kind, reason = 504, "", "the search timed out"
     elif shards.get("failures"):
         kind, reason = cause(shards["failures"][0].get("reason"))
-        status = 429 if "rejected_execution" in kind else 500
+        status = 500
     elif shards.get("failed") or (is_search and shards["successful"] < shards["total"]):
         status, kind, reason = 503, "", f"{shards['successful']} of {shards['total']} shards answered"
     else:
@@ -78,7 +93,10 @@ def shortfall(url: str, reply: Any) -> RefusedError | None:
 def _explain(url: str, status: int, kind: str, reason: str) -> str:
     engine = f"The engine at {url}"
     if status == 401:  # its reason may quote the credentials
-        return f"{engine} needs valid credentials (401). Check --api-key, or --user and KEPHEX_PASSWORD."
+        return (
+            f"{engine} needs valid credentials (401). Check --api-key, or --user and --password. "
+            "If KEPHEX_URL is set, credentials from the environment go to that server only."
+        )
     if _is_disk_full(reason):
         return f"{engine} takes no writes because its disk is nearly full. Free some space there and run this again."
     if kind == "cluster_block_exception" and status == 403:

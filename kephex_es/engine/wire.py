@@ -4,28 +4,28 @@ The client's API methods insist on Elasticsearch of their own major version. The
 engine, and imports in a quarter of the time.
 """
 
-import logging
+import json
+import socket
+import ssl
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import elastic_transport as transport
-import orjson
 from elastic_transport.client_utils import parse_cloud_id, url_to_node_config
 
 from kephex_es.engine.address import Address
-from kephex_es.engine.refusals import NoReplyError
+from kephex_es.engine.refusals import NoReplyError, not_an_engine
 from kephex_es.errors import EngineError, UsageError
 
 if TYPE_CHECKING:
     from elasticsearch import Elasticsearch
 
+CONNECT_SECONDS = 10
 REPLY_SECONDS = 120
 CONNECTIONS = 16
-
-logging.getLogger("elastic_transport").addHandler(logging.NullHandler())
 
 
 class OwnWire:
@@ -35,31 +35,35 @@ class OwnWire:
         self.url = address.url or _cloud_url(address.cloud_id or "")
         self._headers = {"accept": "application/json", **address.headers()}
         try:
-            node = replace(
+            self._node = replace(
                 url_to_node_config(self.url, use_default_ports_for_scheme=True),
-                ca_certs=str(Path(address.ca_file).expanduser().resolve(strict=True)) if address.ca_file else None,
+                ca_certs=_certificate_file(address.ca_file) if address.ca_file else None,
                 ssl_assert_fingerprint=address.fingerprint,
                 http_compress=bool(address.cloud_id),
                 connections_per_node=CONNECTIONS,
                 request_timeout=REPLY_SECONDS,
             )
-            serializers = dict.fromkeys(("application/json", "application/x-ndjson", "text/*"), _Bytes())
-            self._transport = transport.Transport([node], serializers=serializers, max_retries=0)
-        except OSError as error:
-            raise UsageError(f"Cannot read a PEM certificate from {address.ca_file}: {error.strerror}.") from None
         except ValueError as error:
-            raise UsageError(f"Cannot use {self.url}: {error}.") from None
+            raise UsageError(f"Cannot use {self.url}: {error}") from None
+        serializers = dict.fromkeys(("application/json", "application/x-ndjson", "text/*"), _Bytes())
+        self._transport = transport.Transport([self._node], serializers=serializers, max_retries=0)
+        self._was_reached = False
 
-    def send(self, method: str, target: str, body: bytes | None, media_type: str) -> tuple[int, Any]:
+    def send(self, method: str, target: str, body: bytes | None, media_type: str) -> tuple[int, bytes]:
+        if not self._was_reached:
+            self._knock()
         headers = self._headers | {"content-type": media_type} if body else self._headers
         with _explained(self.url):
             meta, raw = self._transport.perform_request(method, target, body=body, headers=headers)
+        return meta.status, raw
+
+    def _knock(self) -> None:
+        """The transport has one timeout for connecting and for replies, too long to wait for a wrong address."""
         try:
-            return meta.status, orjson.loads(raw or b"{}")
-        except orjson.JSONDecodeError:
-            if meta.status < 300:
-                raise _not_an_engine(self.url) from None
-            return meta.status, {}  # a proxy's error page
+            socket.create_connection((self._node.host, self._node.port), CONNECT_SECONDS).close()
+        except OSError as error:
+            raise EngineError(_unreachable(self.url, error)) from error
+        self._was_reached = True
 
     def close(self) -> None:
         self._transport.close()
@@ -72,7 +76,7 @@ class ClientWire:
         self._client = client.options(max_retries=0, request_timeout=REPLY_SECONDS)
         self.url = next(iter(client.transport.node_pool.all())).base_url
 
-    def send(self, method: str, target: str, body: bytes | None, media_type: str) -> tuple[int, Any]:
+    def send(self, method: str, target: str, body: bytes | None, media_type: str) -> tuple[int, bytes]:
         from elasticsearch import ApiError, UnsupportedProductError
 
         # Version 8 of the API is the one that both majors of the client and of the server speak.
@@ -86,8 +90,8 @@ class ClientWire:
         except ApiError as error:
             if isinstance(error, UnsupportedProductError) or error.meta.status == 406:
                 raise UsageError(f"The client speaks only to Elasticsearch. Pass url={self.url!r} instead.") from None
-            return error.meta.status, error.body if isinstance(error.body, dict) else {}
-        return reply.meta.status, reply.body
+            return error.meta.status, json.dumps(error.body).encode()
+        return reply.meta.status, json.dumps(reply.body).encode()  # the client gives no access to the bytes
 
     def close(self) -> None:
         """The client is its owner's to close."""
@@ -118,21 +122,27 @@ def _explained(url: str) -> Iterator[None]:
     except transport.ConnectionTimeout as error:
         raise NoReplyError(f"The engine at {url} did not answer in time. Check the address and its health.") from error
     except transport.ConnectionError as error:
-        raise NoReplyError(f"Cannot reach {url}: {_connection_fault(url, error)}.") from error
+        raise NoReplyError(_unreachable(url, error)) from error
     except transport.SerializationError:
-        raise _not_an_engine(url) from None
+        raise not_an_engine(url) from None
 
 
-def _connection_fault(url: str, error: BaseException) -> str:
-    while underlying := error.__cause__ or error.__context__:
+def _unreachable(url: str, error: BaseException) -> str:
+    while not isinstance(error, OSError) and (underlying := error.__cause__ or error.__context__):
         error = underlying
     if isinstance(error, ConnectionResetError) and url.startswith("http:"):
-        return "it closed the connection without an answer. If the engine uses TLS, start the URL with https://"
-    return f"{getattr(error, 'strerror', None) or error}. Check the address, and that the engine is running"
+        return f"Cannot reach {url}: it hung up without an answer. If the engine uses TLS, start the URL with https://."
+    cause = getattr(error, "strerror", None) or error
+    return f"Cannot reach {url}: {cause}. Check the address, and that the engine is running."
 
 
-def _not_an_engine(url: str) -> EngineError:
-    return EngineError(f"{url} does not answer as Elasticsearch or OpenSearch does. Give the engine's own URL.")
+def _certificate_file(name: str | Path) -> str:
+    file = str(Path(name).expanduser())
+    try:
+        ssl.create_default_context(cafile=file)
+    except OSError as error:
+        raise UsageError(f"{file} is not a readable PEM certificate: {error.strerror}.") from None
+    return file
 
 
 def _cloud_url(cloud_id: str) -> str:

@@ -3,7 +3,7 @@
 import threading
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
-from concurrent.futures import CancelledError, Future
+from concurrent.futures import CancelledError, Future, wait
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -18,6 +18,7 @@ from kephex_es.errors import EngineError
 REQUEST_BYTES = 4 << 20
 REQUEST_ACTIONS = 5_000
 REQUESTS_IN_FLIGHT = 3
+LANDING_SECONDS = 5
 LONGEST_ID = 512
 
 _ACTION_LINE_BYTES = 48
@@ -71,12 +72,15 @@ def bulk(connection: Connection, index: str, actions: Iterable[Action], params: 
                 or in_flight[0][1].done()
                 or any(not batch.keys().isdisjoint(earlier) for earlier, _ in in_flight)
             ):
-                yield in_flight.popleft()[1].result()
+                yield in_flight[0][1].result()
+                in_flight.popleft()
             in_flight.append((batch, sender.start(list(batch.values()))))
-        while in_flight:
-            yield in_flight.popleft()[1].result()
+        for _, future in in_flight:
+            yield future.result()
     finally:
         sender.stop()
+        # Let requests under way land first: the caller may go on to remove the index, and they would recreate it.
+        wait([future for _, future in in_flight], LANDING_SECONDS)
 
 
 class _Sender:
@@ -120,7 +124,7 @@ class _Sender:
         self._stopped.set()
 
     def _deliver(self, actions: list[Action], receipt: Receipt, resent: bool = False) -> None:
-        backoff = Backoff(self._connection.patience, self._stopped.wait)
+        backoff = Backoff(self._stopped.wait)
         while actions:
             if self._stopped.is_set():
                 raise CancelledError
@@ -128,16 +132,16 @@ class _Sender:
             try:
                 reply = self._connection.attempt("POST", self._path, body, self._params)
             except (NoReplyError, RefusedError) as error:
-                if isinstance(error, RefusedError) and _is_too_large(error, len(actions)):
+                if isinstance(error, RefusedError) and _is_too_large(error, len(actions), len(body)):
                     return self._deliver_halves(actions, receipt, resent, len(body))
-                if not (self._connection.may_recover(error) and backoff.wait()):
+                if not self._connection.wait_out(error, backoff):
                     raise
                 resent |= not (isinstance(error, RefusedError) and error.status == 429)
                 continue
             waiting = self._settle(actions, reply, receipt, resent)
             if len(waiting) < len(actions):
                 backoff.reset()
-            if waiting and not backoff.wait():
+            if waiting and not self._connection.wait_out(waiting[0][1], backoff):
                 raise waiting[0][1]
             resent |= any(error.status != 429 for _, error in waiting)
             actions = [action for action, _ in waiting]
@@ -179,9 +183,9 @@ class _Sender:
         return waiting
 
 
-def _is_too_large(error: RefusedError, actions: int) -> bool:
-    """A small heap refuses a large request with 429, for as long as it is sent."""
-    return error.status == 413 or (actions > 1 and error.kind == "circuit_breaking_exception")
+def _is_too_large(error: RefusedError, actions: int, size: int) -> bool:
+    """Besides 413, an engine that is short of memory refuses a large request but may take its halves."""
+    return error.status == 413 or (error.kind == "circuit_breaking_exception" and actions > 1 and size > 1 << 20)
 
 
 def _with_usable_ids(actions: list[Action], receipt: Receipt) -> list[Action]:

@@ -193,7 +193,8 @@ class LocalEngine:
         raise EngineError(f"The local engine has not started after {START_SECONDS} s. See {self.log}.")
 
     def _last_words(self) -> str:
-        complaints = re.findall(r"(?m)^(?!\s).*(?:Exception|Error|error).*$", self.log.read_text(errors="replace"))
+        log = self.log.read_text(errors="replace")
+        complaints = re.findall(r"(?m)^\S.*(?:Exception|Error|ERROR|initial heap|maximum heap|[Nn]o space).*$", log)
         return complaints[-1][:300] if complaints else "it gave no reason, so it may have run out of memory"
 
     def _read_record(self) -> _Record:
