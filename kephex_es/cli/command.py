@@ -52,6 +52,8 @@ class Command(TyperCommand):
 def _last_words(error: BaseException) -> str:
     if isinstance(error, KeyboardInterrupt):
         return "Interrupted."
-    if isinstance(error, KephexError | OSError):
+    if isinstance(error, KephexError):
         return f"Error: {error}"
+    if isinstance(error, OSError) and error.strerror:
+        return f"Error: {f'{error.filename}: ' if error.filename else ''}{error.strerror}."
     return f"Unexpected {type(error).__name__}: {error}. Please report this, with the traceback that --debug shows."

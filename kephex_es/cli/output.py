@@ -1,9 +1,11 @@
 """Results on standard output, messages on standard error. Text is shown as text, never obeyed."""
 
+import json
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated, Any
 
 import orjson
@@ -20,14 +22,21 @@ _UNLIMITED_WIDTH = 10_000
 
 def emit(value: Any) -> None:
     """Print one line of JSON."""
-    sys.stdout.buffer.write(orjson.dumps(value, option=orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY))
+    try:
+        encoded = orjson.dumps(value, option=orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY)
+    except orjson.JSONEncodeError:  # engines store what orjson refuses, such as half of an emoji
+        encoded = f"{json.dumps(value, default=asdict)}\n".encode()
+    sys.stdout.buffer.write(encoded)
     if sys.stdout.line_buffering:
         sys.stdout.buffer.flush()
 
 
 def line(text: str = "", style: str = "") -> None:
     """Print a result. `style` is a Rich style, such as ``bold``."""
-    _console().out(printable(text), style=style)
+    if style and sys.stdout.isatty():
+        _console().out(printable(text), style=style)
+    else:
+        print(printable(text))
 
 
 def say(text: str) -> None:

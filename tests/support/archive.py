@@ -53,6 +53,7 @@ class SecuredEngine:
 @contextmanager
 def elasticsearch(archive, secured=False):
     """Run it, and give the address of its superuser."""
+    java_home = installed_software().java_home
     with tempfile.TemporaryDirectory(prefix="kephex-test-") as name:
         folder = Path(name)
         with ZipFile(archive) as files:
@@ -75,13 +76,14 @@ def elasticsearch(archive, secured=False):
             address = Address(f"https://127.0.0.1:{port}", user="admin", password=secrets.token_hex())
             address = replace(address, ca_file=home / "config" / "ca.pem")
             settings |= _issue_certificate(address.ca_file)
+            _add_account_analysis(home, java_home)
         (home / "config" / "elasticsearch.yml").write_text("".join(f"{k}: {v}\n" for k, v in settings.items()))
         account.hand_over(folder)
         environment = {
             "PATH": os.environ["PATH"],
-            "ES_JAVA_HOME": str(installed_software().java_home),
+            "ES_JAVA_HOME": str(java_home),
             "ES_JAVA_OPTS": "-Xms1g -Xmx1g",
-            "ES_TMPDIR": name,
+            "ES_TMPDIR": str(home / "logs"),
         }
         how = {"cwd": home, "env": environment, "stdin": subprocess.DEVNULL, **account.as_engine_user()}
         if secured:
@@ -111,6 +113,21 @@ def _issue_certificate(ca_file):
         "xpack.security.http.ssl.key": "key.pem",
         "xpack.security.http.ssl.certificate": "chain.pem",
     }
+
+
+def _add_account_analysis(home, java_home):
+    plugin, classes = home / "plugins" / "account-analysis", home / "classes"
+    source = Path(__file__).with_name("AccountAnalysis.java")
+    subprocess.run(
+        [java_home / "bin/javac", "--release", "21", "-cp", home / "lib/*", "-d", classes, source], check=True
+    )
+    plugin.mkdir(parents=True)
+    subprocess.run([java_home / "bin/jar", "cf", plugin / "plugin.jar", "-C", classes, "."], check=True)
+    version = home.name.removeprefix("elasticsearch-")
+    (plugin / "plugin-descriptor.properties").write_text(
+        f"name={plugin.name}\nclassname={source.stem}\ndescription=\nversion=1\n"
+        f"java.version=21\nelasticsearch.version={version}\n"
+    )
 
 
 def _wait_until_ready(server, address, log):
