@@ -3,6 +3,6 @@
 from kephex_es.sources.fields import text_of
 from kephex_es.sources.ids import file_id
 from kephex_es.sources.options import ReadOptions
-from kephex_es.sources.reading import Source, read
+from kephex_es.sources.reading import Part, Source, parts, read
 
-__all__ = ["ReadOptions", "Source", "file_id", "read", "text_of"]
+__all__ = ["Part", "ReadOptions", "Source", "file_id", "parts", "read", "text_of"]

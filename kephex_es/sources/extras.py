@@ -3,15 +3,11 @@
 import importlib
 from types import ModuleType
 
-from kephex_es.errors import SourceError
-
-
-class MissingExtraError(SourceError):
-    """A format's library is not installed."""
+from kephex_es.sources.limits import BadRecordError
 
 
 def require(module: str, extra: str) -> ModuleType:
     try:
         return importlib.import_module(module)
     except ImportError as error:
-        raise MissingExtraError(f"this format needs an extra: pip install 'kephex-es[{extra}]'") from error
+        raise BadRecordError(f"its format needs an extra, so run: pip install 'kephex-es[{extra}]'") from error

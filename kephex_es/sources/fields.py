@@ -11,6 +11,20 @@ TEXT_NAMES = (
     *("text", "body", "content", "contents", "fulltext", "bodytext", "articlebody", "article", "paragraphs"),
     *("abstract", "description", "summary", "message", "transcript", "review", "comment", "document"),
 )
+_INNER_NAMES = ("rendered", "value")
+_ENVELOPES = (
+    "source",
+    "fields",
+    "attributes",
+    "properties",
+    "data",
+    "payload",
+    "doc",
+    "record",
+    "item",
+    "post",
+    "page",
+)
 PARAGRAPH_BREAK = "\n\n"
 
 
@@ -67,6 +81,10 @@ def text_of(fields: dict[str, Any], path: str) -> str:
     return value if type(value) is str else _as_text(values_at(fields, path))
 
 
+def joined_text(fields: dict[str, Any], paths: Iterable[str]) -> str:
+    return PARAGRAPH_BREAK.join(filter(None, [text_of(fields, path) for path in paths]))
+
+
 def _as_text(value: Any) -> str:
     if isinstance(value, dict):
         return _as_text(list(value.values()))
@@ -92,10 +110,10 @@ def nested_choice(record: dict[str, Any], choice: Choice) -> Choice:
     texts = []
     for path in paths_in(record):
         *parents, last = map(fold, path.split("."))
-        if last in TEXT_NAMES:
-            texts.append((not parents or parents[0] not in TEXT_NAMES, len(parents), TEXT_NAMES.index(last), path))
-        elif parents and parents[-1] in TEXT_NAMES and last in ("rendered", "value"):
-            texts.append((False, len(parents), 0, path))
+        names = [name for name in (*parents, last) if name in TEXT_NAMES]
+        is_text = last in TEXT_NAMES or (last in _INNER_NAMES and names)
+        if is_text and all(parent in TEXT_NAMES or parent in _ENVELOPES for parent in parents):
+            texts.append(([TEXT_NAMES.index(name) for name in names], path))
     if not texts:
         return choice._replace(texts=())
     path = min(texts)[-1]

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -39,12 +40,12 @@ class ContentIds:
     name cannot overwrite today's. Identical records are numbered.
     """
 
-    def __init__(self) -> None:
-        self._seen: dict[str, int] = {}
+    def __init__(self, earlier: Mapping[str, int] | None = None) -> None:
+        self.counts = dict(earlier or {})
 
     def __call__(self, record: dict[str, Any]) -> str:
         digest = _digest(orjson.dumps(record, option=orjson.OPT_SORT_KEYS))
-        count = self._seen[digest] = self._seen.get(digest, 0) + 1
+        count = self.counts[digest] = self.counts.get(digest, 0) + 1
         return digest if count == 1 else f"{digest}-{count}"
 
 

@@ -13,7 +13,11 @@ EXPANSION_ALLOWANCE = 128 * MEGABYTE
 
 
 class BadRecordError(Exception):
-    """One record cannot be used. It becomes a `Reject`, and reading goes on."""
+    """A record or a file cannot be used. The message goes after its origin, in a `Reject` or a `SourceError`."""
+
+
+FAILURES = (BadRecordError, OSError, UnicodeError)
+"""What reading a bad file raises."""
 
 
 def too_large() -> BadRecordError:
@@ -22,6 +26,11 @@ def too_large() -> BadRecordError:
 
 def too_deep() -> BadRecordError:
     return BadRecordError(f"nested deeper than the limit of {NESTING} levels")
+
+
+def check_size(size: int) -> None:
+    if size > RECORD_SIZE:
+        raise too_large()
 
 
 def check_expansion(packed: int, unpacked: int) -> None:

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-from typing import Any
+from typing import Any, Self
 
 from kephex_es.documents import Document, Reject
-from kephex_es.errors import SourceError
 from kephex_es.sources import limits
-from kephex_es.sources.fields import PARAGRAPH_BREAK, Choice, choose, nested_choice, paths_in, text_of, values_at
+from kephex_es.sources.fields import Choice, choose, joined_text, nested_choice, paths_in, text_of, values_at
 from kephex_es.sources.ids import ContentIds, given_id
 from kephex_es.sources.limits import BadRecordError
 from kephex_es.sources.options import Notify, ReadOptions
+from kephex_es.sources.skipping import listing
 
 Row = tuple[str, dict[str, Any]] | Reject
 """A record of plain values, after its origin."""
@@ -20,18 +20,29 @@ _SHAPES_REMEMBERED = 1_000
 _SURELY_SHORT_ID = limits.ID_BYTES // 4
 
 
+class MissingFieldError(BadRecordError):
+    """A whole input lacks a field that is to be read."""
+
+    @classmethod
+    def among(cls, seen: list[str], part: str, options: ReadOptions) -> Self:
+        named = options.text_fields if part == "text" else [getattr(options, f"{part}_field")]
+        wanted = " or ".join(map(repr, named)) or "with a usual name for text"
+        fields = listing([repr(path[:60]) for path in seen[:30]], len(seen))
+        return cls(f"it has no field {wanted}. Its fields are {fields}. Choose with --{part}-field")
+
+
 class Assembler:
     """Turns the records of one input into documents, and says which fields it used.
 
     The choice depends on the record alone, so any part of an input gives the same documents as the whole.
     """
 
-    def __init__(self, options: ReadOptions, notify: Notify) -> None:
+    def __init__(self, options: ReadOptions, notify: Notify, content_id: ContentIds) -> None:
         self._options = options
         self._notify = notify
         self._choices: dict[tuple[str, ...], Choice] = {}
         self._announced: set[tuple[str | None, str | None, tuple[str, ...]]] = set()
-        self._content_id = ContentIds()
+        self._content_id = content_id
 
     def documents(self, rows: Iterable[Row]) -> Iterator[Document | Reject]:
         choices, announced = self._choices, self._announced
@@ -44,15 +55,18 @@ class Assembler:
             choice = choices.get(tuple(record))
             if choice in announced and len(choice[2]) == 1:
                 id_field, title_field, texts = choice
-                key, title, text = record.get(id_field), record.get(title_field, ""), record.get(texts[0])
+                key, title, text = (
+                    id_field and record.get(id_field),
+                    record.get(title_field) if title_field else "",
+                    record.get(texts[0]),
+                )
                 if type(key) is int:
                     key = str(key)
                 if (
                     type(key) is type(title) is type(text) is str
                     and len(key) <= _SURELY_SHORT_ID
                     and key.strip()
-                    and text
-                    and (title or not title_field)
+                    and 0 < len(text) <= limits.RECORD_SIZE - len(title)
                 ):
                     yield Document(key, title, text, record, origin, title_field, texts)
                     continue
@@ -81,9 +95,8 @@ class Assembler:
         if key is None and self._options.id_field:
             raise BadRecordError(f"it has no value in the id field {self._options.id_field!r}")
         title = text_of(record, choice.title) if choice.title else ""
-        text = PARAGRAPH_BREAK.join(filter(None, [text_of(record, path) for path in choice.texts]))
-        if len(title) + len(text) > limits.RECORD_SIZE:
-            raise limits.too_large()
+        text = joined_text(record, choice.texts)
+        limits.check_size(len(title) + len(text))
         self._announce(choice if key else choice._replace(id=None))
         return Document(key or self._content_id(record), title, text, record, origin, choice.title, choice.texts)
 
@@ -103,7 +116,7 @@ class Assembler:
                 "--id-field names a field to use."
             )
 
-    def checked(self, name: str, rows: Iterable[Row]) -> Iterator[Row]:
+    def checked(self, rows: Iterable[Row]) -> Iterator[Row]:
         """`rows`, once their start has shown that the fields to be read exist."""
         options, rows, head = self._options, iter(rows), []
         missing = {"text", *(["id"] * bool(options.id_field)), *(["title"] * bool(options.title_field))}
@@ -119,15 +132,5 @@ class Assembler:
                     break
                 seen |= dict.fromkeys(paths_in(record))
         if missing and seen:
-            raise SourceError(_missing_field(name, min(missing), options, list(seen)))
+            raise MissingFieldError.among(list(seen), min(missing), options)
         return chain(head, rows)
-
-
-def _missing_field(name: str, part: str, options: ReadOptions, seen: list[str]) -> str:
-    named = options.text_fields if part == "text" else [getattr(options, f"{part}_field")]
-    problem = f"has no field {' or '.join(map(repr, named))}" if named else "has no field with a usual name for text"
-    return f"{name} {problem}. Its fields are {listing([repr(path[:60]) for path in seen], 30)}. Choose with --{part}-field."
-
-
-def listing(names: list[str], most: int) -> str:
-    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")

@@ -7,12 +7,12 @@ import io
 import lzma
 import re
 import shutil
+import sys
 import tempfile
-import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path
 from typing import IO, Any
@@ -25,11 +25,12 @@ from kephex_es.sources.options import Notify, ReadOptions
 BLOCK = 1 << 16
 PACKED_SUFFIXES = (".gz", ".gzip", ".bz2", ".xz", ".zst", ".zstd")
 
+_ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
 _UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     rb"\x1f\x8b": gzip.open,
     rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2.open,
     rb"\xfd7zXZ\x00": lzma.open,
-    rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18": lambda packed: require("backports.zstd", "zstd").open(packed),
+    rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18": lambda packed: require(_ZSTD, "zstd").open(packed),
 }
 _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF8: "utf-8-sig",
@@ -58,13 +59,19 @@ class Input:
         marked = (name for mark, name in _BYTE_ORDER_MARKS.items() if self.head.startswith(mark))
         return next(marked, self.options.encoding or "utf-8")
 
-    @property
+    @cached_property
     def opening(self) -> str:
         """The first characters, for telling formats apart."""
         return self.head.decode(self.encoding, "replace").replace("\r\n", "\n").replace("\r", "\n")
 
+    @property
+    def is_binary(self) -> bool:
+        return self.opening.count("\0", 0, 2_000) > min(len(self.opening), 2_000) // 500 + 1
+
     def text(self) -> IO[str]:
         """Bytes that do not fit the encoding come through as surrogates, for `check_decoded` to find."""
+        if self.is_binary:
+            raise BadRecordError("it is not text, unless its encoding must be named, as in --encoding utf-16-le")
         return io.TextIOWrapper(self.stream, self.encoding, "surrogateescape")
 
     def check_decoded(self, text: str) -> None:
@@ -77,10 +84,18 @@ class Input:
 
     def whole_text(self) -> str:
         text = self.text().read(limits.RECORD_SIZE + 1)
-        if len(text) > limits.RECORD_SIZE:
-            raise limits.too_large()
+        limits.check_size(len(text))
         self.check_decoded(text)
         return text
+
+    def lines(self) -> Iterator[str]:
+        """A line past the size limit is cut off one character after it, so that it is never held whole."""
+        limit = limits.RECORD_SIZE
+        lines = iter(partial(self.text().readline, limit + 1), "")
+        for line in lines:
+            yield line
+            if len(line) > limit and line[-1] != "\n":
+                next((rest for rest in lines if rest[-1] == "\n"), None)
 
     @contextmanager
     def seekable(self) -> Iterator[IO[bytes]]:
@@ -133,5 +148,7 @@ def _unpacked(unpacker: Callable[[IO[bytes]], Any], packed: Joined) -> Iterator[
                 size += len(block)
                 limits.check_expansion(packed.consumed, size)
                 yield block
-        except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
+        except BadRecordError:
+            raise
+        except Exception as error:  # each library has its own, and they share no base
             raise BadRecordError(f"its compressed data is damaged or cut short ({error})") from error

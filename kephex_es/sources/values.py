@@ -6,19 +6,25 @@ import datetime
 import decimal
 import enum
 import math
-import re
 from collections.abc import Collection, Mapping
 from typing import Any
 
 from kephex_es.sources import limits
-
-SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def plain(value: Any, depth: int = 0) -> Any:
     """A copy made of JSON's types. A number that JSON parsers would round becomes a string of its digits."""
     if depth > limits.NESTING:
         raise limits.too_deep()
+    if type(value) is dict:  # the common cases come first, and plain ASCII text costs no call
+        return {
+            key if type(key) is str and key.isascii() else _key(key): (
+                item if type(item) is str and item.isascii() else plain(item, depth + 1)
+            )
+            for key, item in value.items()
+        }
+    if type(value) is list:
+        return [item if type(item) is str and item.isascii() else plain(item, depth + 1) for item in value]
     match value:
         case None | bool():
             return value
@@ -31,9 +37,9 @@ def plain(value: Any, depth: int = 0) -> Any:
         case float():
             return float(value) if math.isfinite(value) else None
         case Mapping():
-            return {_key(key): plain(item, depth + 1) for key, item in value.items()}
+            return plain(dict(value), depth)
         case list() | tuple():
-            return [plain(item, depth + 1) for item in value]
+            return plain(list(value), depth)
     return plain(_simpler(value), depth + 1)
 
 

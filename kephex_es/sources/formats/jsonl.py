@@ -1,7 +1,10 @@
 """JSON Lines: one object a line."""
 
+import codecs
+import io
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -22,11 +25,11 @@ _LARGEST_EXACT = float(1 << 63)
 
 def rows(source: Input, first_line: int = 1) -> Iterator[Row]:
     limit, name, loads = limits.RECORD_SIZE, source.name, orjson.loads
-    lines = iter(partial(source.text().readline, limit + 1), "")
-    for number, line in enumerate(lines, first_line):
-        if len(line) > limit and line[-1] != "\n":
+    for number, line in enumerate(source.lines(), first_line):
+        if len(line) > limit:
             yield Reject(f"{name}:{number}", str(limits.too_large()), excerpt(line))
-            next((rest for rest in lines if rest[-1] == "\n"), None)
+            continue
+        if line == "\n":
             continue
         try:
             record = loads(line)
@@ -36,6 +39,26 @@ def rows(source: Input, first_line: int = 1) -> Iterator[Row]:
             yield f"{name}:{number}", record
         else:
             yield from _repaired(source, f"{name}:{number}", line)
+
+
+def pieces(source: Input, size: int) -> list[Callable[[Input], Iterator[Row]]]:
+    """Runs of whole lines. In other encodings than UTF-8, a line break may be more or less than its byte."""
+    found: list[Callable[[Input], Iterator[Row]]] = []
+    if codecs.lookup(source.encoding).name in ("utf-8", "utf-8-sig"):
+        with source.seekable() as file:
+            line = 1
+            while data := file.read(size) + file.readline(limits.RECORD_SIZE):
+                if not data.endswith(b"\n") and file.read(1):
+                    return []
+                found.append(partial(_piece, file.tell() - len(data), len(data), line))
+                line += data.count(b"\n") + (b"\r" in data and data.count(b"\r") - data.count(b"\r\n"))
+    return found
+
+
+def _piece(start: int, size: int, first_line: int, source: Input) -> Iterator[Row]:
+    with source.seekable() as file:
+        file.seek(start)
+        return rows(replace(source, stream=io.BytesIO(file.read(size))), first_line)
 
 
 def _is_exact(values: Iterable[Any], levels: int) -> bool:

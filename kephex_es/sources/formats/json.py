@@ -1,0 +1,147 @@
+"""JSON: an array of records of any length, objects one after another, or an object that wraps a list."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from kephex_es.documents import Reject
+from kephex_es.sources import limits
+from kephex_es.sources.fields import choose, fold
+from kephex_es.sources.formats.jsonl import LENIENT, NOT_AN_OBJECT, excerpt, reason
+from kephex_es.sources.limits import BadRecordError
+from kephex_es.sources.records import Row
+from kephex_es.sources.streams import BLOCK, Input
+from kephex_es.sources.values import plain
+
+_WRAPPERS = {"data", "items", "documents", "docs", "records", "results", "rows", "hits", "articles", "entries", "posts"}
+_GAP = re.compile(r"[\s,\ufeff\x1a\x1e]*")
+_STRUCTURE = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?|[\[\]{}]')
+
+
+def rows(source: Input) -> Iterator[Row]:
+    window, in_array, position = _Window(source), False, 0
+    while character := window.next_character():
+        if character == ("]" if in_array else "["):
+            in_array = not in_array
+            window.take(1)
+            continue
+        position += 1
+        origin = f"{source.name}:{window.line} (item {position})"
+        value, text = window.take_value()
+        try:
+            source.check_decoded(text)
+            if isinstance(value, Exception):
+                raise BadRecordError(reason(value))
+            if in_array or not (wrapped := _unwrapped(value, source)):
+                yield _row(origin, value)
+            else:
+                yield from (_row(f"{source.name} (item {number})", item) for number, item in enumerate(wrapped, 1))
+        except BadRecordError as error:
+            if position == 1 and not in_array and not window.next_character():
+                raise
+            yield Reject(origin, str(error), excerpt(text))
+    if in_array:
+        raise BadRecordError("it ends before its closing bracket, so it was cut short")
+
+
+def _row(origin: str, value: Any) -> Row:
+    try:
+        if isinstance(value, str):
+            return origin, plain({"text": value})
+        if isinstance(value, dict):
+            return origin, plain(value)
+        return Reject(origin, NOT_AN_OBJECT, plain(value))
+    except BadRecordError as error:
+        return Reject(origin, str(error))
+
+
+def _unwrapped(value: Any, source: Input, path: str = "") -> list[Any]:
+    """The records inside ``{"items": [...]}`` or ``{"a1": {...}, "a2": {...}}``; none if `value` is itself a record."""
+    if not isinstance(value, dict) or path.count(".") > 2:
+        return []
+    choice = choose(value, source.options)
+    has_text = any(name.partition(".")[0] in value for name in choice.texts)
+    if len(value) > 1 and not has_text and all(_has_text(item, source) for item in value.values()):
+        return [item if choose(item, source.options).id in item else {"id": key} | item for key, item in value.items()]
+    lists = {key: item for key, item in value.items() if isinstance(item, list) and _holds_records(item, source)}
+    if has_text or choice.id in value:
+        is_described = all(fold(name) in ("description", "summary", "message", "comment") for name in choice.texts)
+        lists = {key: item for key, item in lists.items() if is_described and fold(key) in _WRAPPERS}
+    if lists:
+        source.notify(f"Reading the records under {' and '.join(repr(path + key) for key in lists)}.")
+        return [item for items in lists.values() for item in items]
+    inner = (_unwrapped(item, source, f"{path}{key}.") for key, item in value.items())
+    return [] if has_text or choice.id in value else next(filter(None, inner), [])
+
+
+def _holds_records(items: list[Any], source: Input) -> bool:
+    objects = (item for item in items[:100] if isinstance(item, dict))
+    return any(_has_text(each, source) for item in objects for each in (item, *item.values()))
+
+
+def _has_text(value: Any, source: Input) -> bool:
+    return isinstance(value, dict) and any(
+        name.partition(".")[0] in value for name in choose(value, source.options).texts
+    )
+
+
+class _Window:
+    """The stretch of a text stream that holds the next value."""
+
+    def __init__(self, source: Input) -> None:
+        self._stream = source.text()
+        self._text = ""
+        self._at = 0
+        self.line = 1
+
+    def next_character(self) -> str:
+        while True:
+            gap = _GAP.match(self._text, self._at)
+            self.take(len(gap[0]) if gap else 0)
+            if self._at < len(self._text) or not self._grow():
+                return self._text[self._at : self._at + 1]
+
+    def take(self, size: int) -> str:
+        text = self._text[self._at : self._at + size]
+        self._at += size
+        self.line += text.count("\n")
+        return text
+
+    def take_value(self) -> tuple[Any, str]:
+        """The next value, or the exception that says what is wrong with it, and its text."""
+        while True:
+            try:
+                value, end = LENIENT.raw_decode(self._text, self._at)
+            except (RecursionError, ValueError) as error:
+                value, end = error, self._end_of_broken_value()
+            if end < len(self._text) or not self._grow():
+                break
+        if isinstance(value, json.JSONDecodeError):
+            line = self.line + self._text.count("\n", self._at, value.pos)
+            value = BadRecordError(f"not valid JSON: {value.msg.removesuffix(' at')} on line {line}")
+        return value, self.take(end - self._at)
+
+    def _end_of_broken_value(self) -> int:
+        """Where its brackets close. A string ends with its line, so one lost quote does not take the neighbours."""
+        if self._text[self._at] not in "{[":
+            rest = re.compile(r'"(?:[^"\\]++|\\.?)*+"?|.[^,\]{\n]*').match(self._text, self._at)
+            return rest.end() if rest else len(self._text)
+        depth = 0
+        for token in _STRUCTURE.finditer(self._text, self._at):
+            depth += (token[0] in "{[") - (token[0] in "}]")
+            if depth == 0:
+                return token.end()
+        return len(self._text)
+
+    def _grow(self) -> bool:
+        held = len(self._text) - self._at
+        if held > limits.RECORD_SIZE:
+            raise BadRecordError(
+                f"the value on line {self.line} is {limits.too_large()}, or if it wraps a list of records, "
+                "pass just the list, as jq -c '.items[]' does"
+            )
+        more = self._stream.read(min(max(16 * BLOCK, 3 * held), limits.RECORD_SIZE + 1 - held))
+        if more:
+            self._text, self._at = self._text[self._at :] + more, 0
+        return bool(more)

@@ -1,0 +1,112 @@
+import json
+
+import orjson
+import pytest
+
+from kephex_es.errors import SourceError
+
+RECORDS = [{"id": "a", "title": "Café", "text": "Heat pumps"}, {"id": "b", "title": "", "text": "Wind\nfarms"}]
+LINES = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in RECORDS)
+
+
+@pytest.mark.parametrize("name", ["a.jsonl", "a.json", "A.JSON", "no-suffix"])
+@pytest.mark.parametrize(
+    "content",
+    [
+        LINES,
+        LINES.strip(),
+        "\ufeff" + LINES.replace("\n", "\r\n"),
+        LINES.replace("\n", "\r"),
+        LINES.replace("\n", "\n \n\ufeff"),
+        LINES.replace("\n", ""),
+        LINES.replace("\n", ",\n"),
+        LINES.encode("utf-16"),
+        json.dumps(RECORDS),
+        json.dumps(RECORDS, indent=2),
+        json.dumps(RECORDS)[:-1] + ",]",
+        "\n".join(json.dumps(record, indent=2) for record in RECORDS),
+        "\n".join(json.dumps([record]) for record in RECORDS),
+        json.dumps({"count": 2, "description": "An export", "items": RECORDS}, indent=1),
+        json.dumps({"response": {"found": RECORDS}}, indent=1),
+        json.dumps({r["id"]: {"title": r["title"], "text": r["text"]} for r in RECORDS}, indent=1),
+    ],
+    ids=lambda content: "",
+)
+def test_every_layout_gives_the_same_records(load, name, content):
+    result = load(name, content)
+    assert (result.fields, result.rejects) == (RECORDS, [])
+
+
+def test_an_article_with_comments_is_not_a_wrapper(load):
+    assert load("a.json", '{"text": "Article", "items": [{"text": "Comment"}]}').only.text == "Article"
+
+
+def test_a_search_response_gives_its_hits(load):
+    hit = {"_id": "7", "_source": {"title": "Tides", "body": "Tidal power"}}
+    document = load("a.json", json.dumps({"took": 1, "hits": {"total": 1, "hits": [hit]}})).only
+    assert (document.id, document.title, document.text) == ("7", "Tides", "Tidal power")
+
+
+@pytest.mark.parametrize("name", ["a.jsonl", "a.json"])
+@pytest.mark.parametrize("position", [0, 1, 2])
+@pytest.mark.parametrize("bad", ['{"text": "cut', "{'text': 'x'}", "[1, 2]", "7", '{"text": "a"} junk"', "oops"])
+def test_a_broken_line_is_reported_and_its_neighbours_load(load, name, position, bad):
+    lines = LINES.splitlines()
+    lines.insert(position, bad)
+    result = load(name, "\n".join(lines))
+    assert [key for key in result.ids if len(key) == 1] == ["a", "b"]
+    assert [(reject.origin, reject.record) for reject in result.rejects] == [(f"{name}:{position + 1}", bad)]
+
+
+@pytest.mark.parametrize("bad", ['{"text": "a" "b": {"c": "}"}}', '{\n"text": "no end\n}', "nonsense", "[7]"])
+def test_a_broken_item_of_an_array_is_reported_and_its_neighbours_load(load, bad):
+    result = load("a.json", f'[\n{{"text": "one"}},\n{bad},\n{{"text": "two"}}\n]')
+    assert result.texts == ["one", "two"]
+    assert [reject.origin for reject in result.rejects] == ["a.json:3 (item 2)"]
+
+
+def test_an_array_that_was_cut_short_says_so(load):
+    result = load("a.json", '[{"text": "one"},')
+    assert result.texts == ["one"]
+    assert "cut short" in result.rejects[0].reason
+
+
+def test_an_array_is_read_across_many_buffers(load):
+    records = [{"id": str(number), "text": 'é\\"' * (number * 997 % 9_000)} for number in range(300)]
+    records[100]["text"] = "long " * 700_000
+    result = load("a.json", json.dumps(records, indent=1))
+    assert result.fields == records
+    assert result.documents[-1].origin == f"a.json:{2 + 4 * 299} (item 300)"
+
+
+@pytest.mark.parametrize("layout", ["%s\n", "[%s]"])
+@pytest.mark.parametrize(
+    ("written", "value"),
+    [
+        ("NaN", None),
+        ("[-Infinity, 1e999]", [None, None]),
+        (r'"a\ud83d b"', "a\ufffd b"),
+        ('"raw\ttab"', "raw\ttab"),
+        ("123456789012345678901234567890", "123456789012345678901234567890"),
+        ('{"n": [18446744073709551615]}', {"n": ["18446744073709551615"]}),
+        ("9223372036854775807", 9223372036854775807),
+        ("1e300", 1e300),
+    ],
+)
+def test_values_outside_strict_json_are_repaired(load, layout, written, value):
+    fields = load("a.jsonl", layout % f'{{"text": "x", "value": {written}}}').only.fields
+    assert orjson.loads(orjson.dumps(fields))["value"] == value
+
+
+def test_another_encoding_is_never_guessed(load):
+    result = load("a.jsonl", LINES.encode("cp1252"))
+    assert result.rejects[0].origin == "a.jsonl:1"
+    assert "--encoding" in result.rejects[0].reason
+    assert load("a.jsonl", LINES.encode("cp1252"), encoding="cp1252").fields == RECORDS
+    with pytest.raises(SourceError, match=r"a\.jsonl.*--encoding"):
+        load("a.jsonl", LINES.encode("utf-16-le"))
+
+
+@pytest.mark.parametrize("content", ["", "\n\n", "[]"])
+def test_an_empty_file_has_no_records(load, content):
+    assert load("a.json", content).records == []

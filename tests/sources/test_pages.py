@@ -1,0 +1,143 @@
+"""Formats whose file is one document."""
+
+import io
+import sys
+
+import docx
+import pypdf
+import pytest
+from pypdf.generic import DictionaryObject, NameObject, StreamObject
+
+from kephex_es.errors import SourceError
+
+ARTICLE = """<h1>Heat pumps</h1><p>Heat <b>pu</b>mps are
+  efficient &amp; <a href=x>quiet</a>.<br>Mostly.</p><ul><li>air<li>ground</ul><table><tr><td>cost<td>low</table>
+<pre><code>pump.start()</code></pre><script>track()</script><p hidden>Hidden</p>"""
+MENU = "<a href=a>Home</a> <a href=b>Shop</a> <a href=c>Jobs</a>"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        ARTICLE,
+        f"<header><h1>Acme</h1></header><nav>{MENU}</nav>{ARTICLE}<aside>Offers</aside><footer>Legal</footer>",
+        f"<div>Welcome</div><main>{ARTICLE}<div class='share-buttons'>Share</div></main>",
+        f"<p>Welcome</p><article>{ARTICLE}</article>",
+        f"<div id=cookie-banner>Accept</div><div>{MENU}</div><form><div class='page sidebar'>{ARTICLE}</div></form>",
+    ],
+    ids=["bare", "landmarks", "main", "article", "classes"],
+)
+def test_html_gives_its_main_content(load, body):
+    document = load("a.html", f"<title>Heat pumps | Acme</title><meta name=author content=Ann><body>{body}").only
+    assert (document.title, document.fields["author"]) == ("Heat pumps", "Ann")
+    assert document.text == "Heat pumps are efficient & quiet.\nMostly.\n\nair\n\nground\n\ncost\n\nlow"
+
+
+def test_a_page_of_several_articles_keeps_them_all(load):
+    assert load("a.html", "<article>One</article><article>Two</article>").only.text == "One\n\nTwo"
+
+
+def test_html_is_read_in_the_encoding_that_it_declares(load):
+    page = "<p>“Café”</p>".encode("cp1252")
+    assert load("a.html", b"<meta charset=ISO-8859-1>" + page).only.text == "“Café”"
+    assert "--encoding" in load("a.html", page).rejects[0].reason
+
+
+def test_markdown_loses_its_markup_and_keeps_its_front_matter(load):
+    document = load(
+        "a.md",
+        "---\ntags: [energy, no]\ncode: 007\n---\n# Heat *pumps*\n\nSee [the guide](http://example.org) to `heat`.\n\n"
+        "```\npump.start()\n```\n\n- air\n- ground\n",
+    ).only
+    assert (document.title, document.text) == ("Heat pumps", "See the guide to heat.\n\nair\n\nground")
+    assert (document.fields["tags"], document.fields["code"]) == (["energy", "no"], "007")
+
+
+def test_prose_between_rules_is_not_front_matter(load):
+    assert load("a.md", "---\nJust prose.\n\n---\nMore.").only.text == "Just prose.\n\nMore."
+
+
+def test_front_matter_can_give_the_id(load):
+    assert load("a.md", '+++\nslug = "pumps"\n+++\nText', id_field="slug").only.id == "pumps"
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [("Heat pumps\n\nThey work.", "Heat pumps"), ("Dear Ann,\n\nHello.", ""), ("Heat pumps\nwork.", ""), ("", "")],
+)
+def test_a_text_file_is_whole_and_titled_by_its_heading(load, tmp_path, text, title):
+    assert load("a.txt", "\ufeff" + text.replace("\n", "\r\n")).only.fields == {
+        "title": title,
+        "text": text,
+        "format": "text",
+        "path": str(tmp_path / "a.txt"),
+        "folder": str(tmp_path),
+        "filename": "a.txt",
+    }
+
+
+def pdf(*pages, password=None):
+    def dictionary(**entries):
+        return DictionaryObject({NameObject(f"/{name}"): value for name, value in entries.items()})
+
+    writer, file = pypdf.PdfWriter(), io.BytesIO()
+    font = dictionary(Type=NameObject("/Font"), Subtype=NameObject("/Type1"), BaseFont=NameObject("/Helvetica"))
+    for lines in pages:
+        page, content = writer.add_blank_page(600, 800), StreamObject()
+        page[NameObject("/Resources")] = dictionary(Font=dictionary(F=font))
+        content.set_data(f"BT /F 12 Tf 14 TL 50 700 Td {' '.join(f'({line}) Tj T*' for line in lines)} ET".encode())
+        page.replace_contents(content)
+    writer.add_metadata({"/Title": "Pumps", "/CreationDate": "D:20210405120000Z"})
+    if password:
+        writer.encrypt(password)
+    writer.write(file)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("name", ["a.pdf", "no-suffix"])
+def test_a_pdf_gives_every_page(load, name):
+    document = load(name, pdf(["Solar irri-", "gation pumps"], ["Second page"])).only
+    assert (document.title, document.text) == ("Pumps", "Solar irri-\ngation pumps\n\nSecond page")
+    assert (document.fields["pages"], document.fields["date"]) == (2, "2021-04-05")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "reason"),
+    [
+        ("a.pdf", pdf([]), "OCR"),
+        ("a.pdf", pdf(["Secret"], password="x"), "password"),
+        ("a.pdf", b"%PDF-1.7 and no more", "damaged"),
+        ("a.docx", b"PK\x03\x04 and no more", "damaged"),
+        ("a.txt", b"caf\xe9", "--encoding"),
+        ("a.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "format"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_an_unreadable_document_is_reported_and_its_neighbours_load(save, reading, name, content, reason):
+    result = reading([save(name, content), save("b.txt", "Fine")])
+    assert (result.texts, [reject.origin for reject in result.rejects]) == (["Fine"], [name])
+    assert reason in result.rejects[0].reason
+
+
+@pytest.mark.parametrize("name", ["a.docx", "no-suffix"])
+def test_a_word_document_reads_as_with_its_changes_accepted(load, name):
+    word, file = docx.Document(), io.BytesIO()
+    word.add_heading("Heat pumps", 0)
+    paragraph = word.add_paragraph("They are ")
+    for tag, text in (("del", "loud"), ("ins", "quiet")):
+        change = docx.oxml.OxmlElement(f"w:{tag}")
+        change.append(paragraph.add_run(text).element)
+        paragraph._element.append(change)
+    word.add_table(1, 1).cell(0, 0).text = "In a table"
+    word.add_paragraph("The end")
+    word.save(file)
+    document = load(name, file.getvalue()).only
+    assert (document.title, document.text) == ("Heat pumps", "They are quiet\n\nIn a table\n\nThe end")
+
+
+def test_a_missing_extra_names_its_install_command(load, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pypdfium2", None)
+    monkeypatch.setitem(sys.modules, "python_calamine", None)
+    assert "pip install 'kephex-es[pdf]'" in load("a.pdf", b"%PDF-").rejects[0].reason
+    with pytest.raises(SourceError, match=r"pip install 'kephex-es\[xlsx\]'"):
+        load("a.xlsx", b"PK")

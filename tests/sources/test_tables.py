@@ -1,0 +1,153 @@
+import datetime
+import io
+
+import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from kephex_es.errors import SourceError
+
+CLEAN = 'id,title,text\n007,Café,"Pumps, ""heat""\nand more"\n2,,Wind farms\n'
+RECORDS = [
+    {"id": "007", "title": "Café", "text": 'Pumps, "heat"\nand more'},
+    {"id": "2", "title": "", "text": "Wind farms"},
+]
+
+
+def separated(separator):
+    return CLEAN.replace(", ", "\0").replace(",", separator).replace("\0", ", ")
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.tsv", "no-suffix"])
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN,
+        "\ufeff" + CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        *map(separated, [";", "\t", "|", ", "]),
+        separated("\t").encode("utf-16"),
+        "sep=;\n" + separated(";"),
+        "Summary,,\nExported by Ann, today\nDescription,All notes\n\n" + CLEAN,
+        CLEAN.replace("\n2", "\n,,\n\n2") + ",,\n",
+        CLEAN.replace("\n2", "\n\ufeffid,title,text\n2"),
+        CLEAN.replace("text\n", "text,,\n").replace("farms", "farms,,"),
+        CLEAN.replace('""heat""', '\\"heat\\"'),
+        "," + CLEAN.replace("\n007", "\n,007").replace("\n2", "\n,2"),
+    ],
+    ids=lambda content: "",
+)
+def test_as_spreadsheets_save_them(load, name, content):
+    result = load(name, content)
+    assert (result.fields, result.rejects) == (RECORDS, [])
+
+
+def test_a_table_saved_as_txt_is_a_table(load):
+    assert load("a.txt", separated("\t")).fields == RECORDS
+
+
+def test_origins_are_lines_of_the_file(load):
+    assert [document.origin for document in load("a.csv", "\n" + CLEAN).documents] == ["a.csv:3", "a.csv:5"]
+
+
+def test_a_large_cell_is_whole(load):
+    cell = 'line, "one"\n' * 25_000
+    quoted = cell.replace('"', '""')
+    assert load("a.csv", f'id,text\n1,"{quoted}"\n').only.text == cell
+
+
+def test_a_single_column_keeps_its_commas(load):
+    assert load("a.csv", 'Text\nOne, two; three\n"Four, five"\n').texts == ["One, two; three", "Four, five"]
+
+
+def test_unquoted_tsv_keeps_its_quotes_and_its_rows(load):
+    texts = ['"Hello" she said', '"Never closed', 'A pipe of 12"', 'He said "hi"']
+    assert load("a.tsv", "id\ttext\n" + "".join(f"{n}\t{text}\n" for n, text in enumerate(texts))).texts == texts
+
+
+@pytest.mark.parametrize("bad", ['2,"never closed', "2,one, two", "2", b"2,caf\xe9"])
+@pytest.mark.parametrize("last", [b"3,three", b'3,"three"'])
+def test_a_bad_row_is_reported_and_its_neighbours_load(load, bad, last):
+    result = load("a.csv", b"\n".join([b"id,text", b"1,one", bad if isinstance(bad, bytes) else bad.encode(), last]))
+    assert result.texts == ["one", "three"]
+    assert [reject.origin for reject in result.rejects] == ["a.csv:3"]
+
+
+def test_a_header_in_another_encoding_names_the_option(load):
+    with pytest.raises(SourceError, match=r"a\.csv.*--encoding"):
+        load("a.csv", "catégorie,text\narticle,y\n".encode("cp1252"))
+
+
+def test_data_is_not_mistaken_for_the_header(load):
+    with pytest.raises(SourceError, match=r"'nr', 'kind', 'prose'.*--text-field"):
+        load("a.csv", "nr,kind,prose\n1,article,Heat pumps\n2,review,Wind\n")
+
+
+def test_columns_with_no_name_or_the_same_name_are_kept(load):
+    fields = load("a.csv", ",text,tag,tag\n0,x,a,b\n").only.fields
+    assert fields == {"column 1": "0", "text": "x", "tag": "a", "tag (column 4)": "b"}
+
+
+def workbook(**sheets):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        sheet.sheet_state = "hidden" if name == "secret" else "visible"
+        for row in rows:
+            sheet.append(row)
+    book.save(file)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("name", ["a.xlsx", "no-suffix"])
+def test_a_workbook_gives_every_visible_sheet_with_text(load, name):
+    day = datetime.date(2021, 4, 5)
+    content = workbook(
+        cover=[["Made by", "Ann"]],
+        first=[[], [None, "Notes"], [None, "ID", "Text", "Day", "Price"], [None, 7, "Pumps", day, 1.5]],
+        second=[["id", "text"], ["007", "Wind"]],
+        secret=[["id", "text"], [9, "Salaries"]],
+    )
+    result = load(name, content)
+    assert result.fields == [
+        {"ID": 7, "Text": "Pumps", "Day": "2021-04-05", "Price": 1.5},
+        {"id": "007", "text": "Wind"},
+    ]
+    assert (result.ids, result.documents[0].origin) == (["7", "007"], f"{name}[first]:4")
+    assert f"{name}[cover]" in result.said
+    assert f"{name}[secret]" in result.said
+
+
+def test_a_workbook_without_text_lists_its_columns(load):
+    with pytest.raises(SourceError, match="'nr', 'prose'"):
+        load("a.xlsx", workbook(only=[["nr", "prose"], [1, "Pumps"]]))
+
+
+@pytest.mark.parametrize("name", ["a.xlsx", "a.parquet", "a.zip", "a.tar"])
+def test_a_damaged_file_is_named(load, name):
+    with pytest.raises(SourceError, match=f"{name}.*damaged"):
+        load(name, workbook(only=[["text"]])[:300])
+
+
+def test_parquet_types_become_json(load):
+    columns = {
+        "id": [0],
+        "text": [b"Pumps"],
+        "at": pa.array([1_617_580_800_000_000_001], pa.timestamp("ns", "UTC")),
+        "price": pa.array([3], pa.decimal128(5, 2)),
+        "score": [float("nan")],
+        "counts": pa.array([[("a", 1)]], pa.map_(pa.string(), pa.int8())),
+        "edits": pa.array([[{"at": 1}]], pa.list_(pa.struct([("at", pa.timestamp("ns"))]))),
+    }
+    file = io.BytesIO()
+    pq.write_table(pa.table(columns), file)
+    assert load("a.parquet", file.getvalue()).only.fields == {
+        "id": 0,
+        "text": "Pumps",
+        "at": "2021-04-05T00:00:00+00:00",
+        "price": 3.0,
+        "score": None,
+        "counts": {"a": 1},
+        "edits": [{"at": "1970-01-01T00:00:00"}],
+    }
