@@ -20,6 +20,8 @@ KEYS = "kephex.keys"
 SCORES = "kephex.scores"
 WEIGHTS = "kephex.weights"
 TERMS = "kephex.terms"
+NEIGHBOUR = "~"
+"""Starts the tokens of `TERMS` that are PMI neighbours of a document's words, and not its own."""
 TITLE = "kephex.title"
 TEXT = "kephex.text"
 OVERFLOW = "kephex.overflow"
@@ -41,6 +43,15 @@ def unescape(step: str) -> str:
     return unquote(step)
 
 
+def no_such_index(name: str) -> NotFoundError:
+    return NotFoundError(f"There is no index {name!r}. Make it with: kephex index FILE --index {name}")
+
+
+def state_index(name: str) -> str:
+    """The hidden index that holds the corpus model and the writer's lock."""
+    return f"{name}.kephex"
+
+
 @dataclass(frozen=True)
 class Layout:
     """One index, as its mapping describes it."""
@@ -50,27 +61,32 @@ class Layout:
     mapping: dict[str, Any]
 
     @classmethod
-    def read(cls, connection: Connection, name: str) -> Self:
-        """Describe the index called `name`, with one request."""
+    def read(cls, connection: Connection, name: str, any_index: bool = False) -> Self:
+        """Describe the index called `name`, with one request. It must be known to us, unless `any_index` will do."""
         try:
             found = connection.request("GET", path(name, "_mapping"))
         except NotFoundError:
-            raise NotFoundError(f"There is no index {name!r}. Make it with: kephex index FILE --index {name}") from None
+            raise no_such_index(name) from None
         if len(found) != 1:
             raise KephexError(f"{name!r} stands for {len(found)} indices ({', '.join(sorted(found))}). Name one.")
         [(index, described)] = found.items()
-        if "kephex" not in described["mappings"].get("_meta", {}):
+        layout = cls(index, described["mappings"])
+        if not (layout.is_known or any_index):
             raise NotIndexedError(
                 f"The index {name!r} was not made by kephex-es. Choose another name, "
                 f"or add keyphrases to it in place with: kephex enrich --index {name}"
             )
-        layout = cls(index, described["mappings"])
-        if layout.meta["format"] > FORMAT:
+        if layout.is_known and layout.meta["format"] > FORMAT:
             raise KephexError(
                 f"The index {name!r} is stored in format {layout.meta['format']}, and this release of kephex-es "
                 f"reads up to format {FORMAT}. Upgrade kephex-es."
             )
         return layout
+
+    @property
+    def is_known(self) -> bool:
+        """Whether kephex-es has made or enriched the index."""
+        return "kephex" in self.mapping.get("_meta", {})
 
     @property
     def meta(self) -> dict[str, Any]:
@@ -79,7 +95,17 @@ class Layout:
     @property
     def enriched(self) -> bool:
         """Whether the index is the user's own, whose text and metadata are searched where they lie."""
-        return "enriched" in self.meta
+        return self.meta["enriched"]
+
+    @property
+    def name(self) -> str:
+        """The name that writers use, which the state index is named after."""
+        return self.index if self.enriched else self.meta["name"]
+
+    @property
+    def model(self) -> str:
+        """The id of the corpus model in the state index."""
+        return self.meta["model"]
 
     @cached_property
     def settings(self) -> Settings:
@@ -96,15 +122,25 @@ class Layout:
 
     @property
     def title_field(self) -> str | None:
-        """The field to search for titles."""
-        return self.meta["enriched"]["title_field"] if self.enriched else TITLE
+        """The field to search for titles alone."""
+        return next((field for field in self.meta["title_fields"] if self.enriched or field in self.analysed), None)
 
     @property
     def text_fields(self) -> list[str]:
-        """The fields to search for text. In an index of ours there is one a language, and it includes the title."""
+        """The fields to search for titles and text."""
         if self.enriched:
-            return self.meta["enriched"]["text_fields"]
-        return [f"{TEXT}.{language}" for language in self.languages]
+            return [*self.meta["title_fields"], *self.meta["text_fields"]]
+        return [*self.analysed, *(f"{TEXT}.{language}" for language in self.copied_languages)]
+
+    @property
+    def analysed(self) -> dict[str, str]:
+        """The user's fields that we have mapped as text, each with the language of its analyzer."""
+        return self.meta["analysed"]
+
+    @property
+    def copied_languages(self) -> list[str]:
+        """The languages that have a field under `TEXT`, for the text that no field in `analysed` suits."""
+        return list(self._added.get("text", {}).get("properties", {}))
 
     @cached_property
     def columns(self) -> dict[str, dict[Kind, str]]:
@@ -125,7 +161,7 @@ class Layout:
     @property
     def text_sources(self) -> list[str]:
         """The `_source` paths that `text_of` needs. `title_of` needs only `TITLE`."""
-        return ["kephex.text_fields", *self.meta["text_fields"]]
+        return ["kephex.text_fields", "kephex.moved", *self.meta["text_fields"]]
 
     @property
     def _added(self) -> dict[str, Any]:
@@ -138,13 +174,11 @@ def title_of(source: dict[str, Any]) -> str:
 
 def text_of(source: dict[str, Any]) -> str:
     """The text that was analysed, joined from the user's own fields."""
-    from kephex_es import sources
+    from kephex_es.sources.fields import joined_text
 
-    fields = fields_of(source)
-    parts = (sources.text_of(fields, field) for field in source.get("kephex", {}).get("text_fields", ()))
-    return "\n\n".join(filter(None, parts))
+    return joined_text(fields_of(source), source.get("kephex", {}).get("text_fields", ()))
 
 
 def fields_of(source: dict[str, Any]) -> dict[str, Any]:
-    """The user's own fields as they came, with those whose names the engine reserves put back."""
+    """The user's own fields as they came, with those that the engine would have refused put back."""
     return {key: value for key, value in source.items() if key != "kephex"} | source.get("kephex", {}).get("moved", {})

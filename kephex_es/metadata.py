@@ -1,8 +1,8 @@
 """Making the user's fields filterable, whatever types they hold.
 
-A mapped field has one type, and a document that disagrees is refused. So the user's fields stay unmapped, and each value
-is copied to a *column* for its kind: ``"issued": "2021-04-05"`` to ``kephex.date.issued``, ``"issued": "spring"`` to
-``kephex.keyword.issued``.
+A mapped field has one type, and a document that disagrees is refused. So the user's fields stay unmapped, and each
+value is copied to a *column* for its kind: ``"issued": "2021-04-05"`` to ``kephex.date.issued``, and
+``"issued": "spring"`` to ``kephex.keyword.issued``.
 """
 
 import re
@@ -21,6 +21,7 @@ _EXACT_INTEGERS = 2**53
 _SHORTEST_VECTOR = 64
 
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]{1,20})?")
+_MONTH = re.compile(r"[12][0-9]{3}-(0[1-9]|1[0-2])")
 _DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}([T ][0-9]{2}:[0-9]{2}.*)?")
 _NATIVE_TYPES: dict[Kind, str] = {
     "keyword": "keyword constant_keyword wildcard ip version",
@@ -31,13 +32,15 @@ _NATIVE_TYPES: dict[Kind, str] = {
 
 
 def typed(value: str | float | bool) -> tuple[Kind, Any]:
-    """The kind of column that `value` belongs in, and its form there. Text is read as a number or a date if it is one."""
+    """The kind of column that `value` belongs in, and its form there. Text may be a number or a date."""
     if isinstance(value, bool):
         return "boolean", value
     if not isinstance(value, str):
         return ("keyword", str(value)) if isinstance(value, int) and abs(value) > _EXACT_INTEGERS else ("number", value)
     if _NUMBER.fullmatch(value):
         return "number", float(value) if "." in value else int(value)
+    if _MONTH.fullmatch(value):
+        return "date", value
     if _DATE.fullmatch(value):
         try:
             moment = datetime.fromisoformat(value)

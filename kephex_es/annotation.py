@@ -1,0 +1,53 @@
+"""Ranked phrases as the fields that are stored under ``kephex``."""
+
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from kephex_es.layout import escape
+
+if TYPE_CHECKING:
+    from kephex_es.analysis import Batch
+    from kephex_es.profiles import Profiles
+    from kephex_es.ranking import Ranked
+
+TOP = 15
+"""How many phrases a document gets weights for."""
+WEAK = 0.1
+"""A phrase that scores less would be noise as a facet value, unless it is among a document's best few."""
+FEWEST_FACETS = 5
+
+_SMALLEST_NUMBER = 0.001  # a weight of zero would fail the document
+
+
+def facet_spans(ranked: "Ranked") -> list[slice]:
+    """For each document, the part of `ranked` that becomes its facet values."""
+    starts, ends = ranked.offsets[:-1], ranked.offsets[1:]
+    strong = np.diff(np.concatenate([[0], np.cumsum(ranked.scores >= WEAK)])[ranked.offsets])
+    stops = np.minimum(ends, starts + np.maximum(strong, FEWEST_FACETS))
+    return list(map(slice, starts.tolist(), stops.tolist()))
+
+
+def annotations(
+    batch: "Batch", ranked: "Ranked", profiles: "Profiles", forms: Mapping[str, str] | None = None
+) -> Iterator[dict[str, Any]]:
+    """Each document's fields. `forms` has the facet value of the identities that the document may spell otherwise."""
+    keys = ranked.identities
+    phrases = list(map(forms.get, keys, ranked.phrases)) if forms else ranked.phrases
+    escaped, scores, weights = list(map(escape, keys)), _rounded(ranked.scores), _rounded(profiles.weights)
+    spans = zip(facet_spans(ranked), pairwise(ranked.offsets.tolist()), strict=True)
+    for language, terms, (facets, (start, end)) in zip(batch.languages, profiles.terms, spans, strict=True):
+        yield {
+            "language": language,
+            "phrases": phrases[facets],
+            "keys": keys[facets],
+            "scores": scores[facets],
+            "weights": dict(zip(escaped[start:end], weights[start:end], strict=True)),
+            "terms": terms,
+        }
+
+
+def _rounded(numbers: np.ndarray) -> list[float]:
+    return np.maximum(numbers.astype(float).round(3), _SMALLEST_NUMBER).tolist()

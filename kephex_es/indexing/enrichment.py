@@ -1,0 +1,115 @@
+"""Adding keyphrases in place to an index that the user already has."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+from kephex_es import sources
+from kephex_es.documents import Document, Reject
+from kephex_es.engine import Connection, path, scroll
+from kephex_es.errors import KephexError
+from kephex_es.indexing import mapping
+from kephex_es.indexing.generations import KEEP_VECTORS
+from kephex_es.indexing.intake import take_in
+from kephex_es.indexing.options import RunOptions
+from kephex_es.indexing.results import Report
+from kephex_es.indexing.run import Run
+from kephex_es.indexing.user_index import UserIndex, exact_json, user_document
+from kephex_es.indexing.writer import Writer, writing
+from kephex_es.layout import Layout
+from kephex_es.settings import Settings
+from kephex_es.sources import ReadOptions
+from kephex_es.store import new_model
+
+_SAMPLE = 200
+_PAGE = 500
+
+
+def enrich(
+    connection: Connection,
+    name: str,
+    reading: ReadOptions | None,
+    settings: Settings | None,
+    options: RunOptions,
+    anew: bool = False,
+) -> Report:
+    """Rank the documents that are new or edited; or all of them, if `anew` or if the fields or the settings change."""
+    layout = Layout.read(connection, name, any_index=True)
+    if layout.is_known and not layout.enriched:
+        raise KephexError(f"{name!r} was made by kephex-es and has keyphrases. To rank it again, use: kephex rebuild")
+    hides_vectors = _check(connection, name, layout)
+    connection.request("POST", path(layout.index, "_refresh"))
+    chosen = _choose_fields(connection, name, layout, reading or ReadOptions())
+    options.notify(f"Reading {' and '.join(map(repr, [*chosen['title_fields'], *chosen['text_fields']]))}.")
+    with writing(connection, layout.index) as writer:
+        layout = Layout.read(connection, name, any_index=True)
+        settings = settings or (layout.settings if layout.is_known else Settings())
+        if anew or not layout.is_known or settings != layout.settings or layout.meta | chosen != layout.meta:
+            layout = _start_model(writer, layout, settings, chosen, hides_vectors)
+        target = UserIndex(connection, layout.model)
+        with take_in(_read(connection, name, layout, hides_vectors), target, layout, options, is_empty=False) as intake:
+            return replace(Run(writer, target, layout, intake, options).complete(), index=name)
+
+
+def _check(connection: Connection, name: str, layout: Layout) -> bool:
+    """Refuse an index whose documents cannot be written back as they are. Return whether it hides vectors."""
+    params = {"flat_settings": True, "include_defaults": True}
+    described = connection.request("GET", path(layout.index, "_settings"), params=params)[layout.index]
+    settings = {key: str(value).lower() for key, value in (described["defaults"] | described["settings"]).items()}
+    source = layout.mapping.get("_source", {})
+    obstacles = {
+        "it does not keep all of each document in _source": (
+            source.get("enabled") is False or source.get("includes") or source.get("excludes")
+        ),
+        "its _source is rebuilt from the indexed values, not kept as it came": (
+            source.get("mode", settings.get("index.mapping.source.mode", "stored")) != "stored"
+            or settings.get("index.derived_source.enabled") == "true"
+        ),
+        "it is part of a data stream": "_data_stream_timestamp" in layout.mapping,
+        "its final pipeline would process each document again": settings.get("index.final_pipeline", "_none")
+        != "_none",
+        "it has a field of its own called 'kephex'": (
+            not layout.is_known and "kephex" in layout.mapping.get("properties", {})
+        ),
+        "its mapping is disabled": layout.mapping.get("enabled") is False,
+    }
+    for obstacle in (obstacle for obstacle, applies in obstacles.items() if applies):
+        raise KephexError(
+            f"Cannot enrich {name!r} in place: {obstacle}. Load the documents into a new index with: kephex index"
+        )
+    return settings.get(KEEP_VECTORS) == "true"
+
+
+def _choose_fields(connection: Connection, name: str, layout: Layout, reading: ReadOptions) -> dict[str, list[str]]:
+    """The fields that were named, or else those of the last run, or else the usual ones that a sample has."""
+    if layout.is_known and not (reading.title_field or reading.text_fields):
+        return {key: layout.meta[key] for key in ("title_fields", "text_fields")}
+    named = [{"exists": {"field": field}} for field in filter(None, (reading.title_field, *reading.text_fields))]
+    search = {"query": {"bool": {"must": {"match_all": {}}, "should": named}}, "size": _SAMPLE}
+    hits = connection.request("POST", path(name, "_search"), search)["hits"]["hits"]
+    if not hits:
+        raise KephexError(f"The index {name!r} has no documents to enrich.")
+    sample = [{key: value for key, value in hit["_source"].items() if key != "kephex"} for hit in hits]
+    read = sources.read(sample, ReadOptions(title_field=reading.title_field, text_fields=reading.text_fields))
+    documents = [document for document in read if isinstance(document, Document)]
+    titles = Counter(document.title_field for document in documents if document.title_field)
+    texts = Counter(field for document in documents for field in document.text_fields)
+    return {"title_fields": mapping.commonest_first(titles)[:1], "text_fields": list(texts)}
+
+
+def _start_model(
+    writer: Writer, layout: Layout, settings: Settings, chosen: dict[str, list[str]], hides_vectors: bool
+) -> Layout:
+    """Map our fields and begin an empty model, which leaves every document out of date."""
+    weights_type = "rank_features" if hides_vectors else writer.connection.dialect.weights_type
+    if layout.is_known:
+        weights_type = layout.weights_type
+    model = new_model(writer.connection, writer.name)
+    ours = mapping.documents_body(weights_type, settings, model=model, enriched=True, **chosen)["mappings"]
+    return mapping.amend(writer.connection, layout, ours["_meta"]["kephex"], ours["properties"])
+
+
+def _read(connection: Connection, name: str, layout: Layout, hides_vectors: bool) -> Iterator[Document | Reject]:
+    search = {"seq_no_primary_term": True, "_source": {"exclude_vectors": False} if hides_vectors else True}
+    for page in scroll(connection, name, search, _PAGE, loads=exact_json):
+        yield from (user_document(layout, hit) for hit in page)

@@ -1,0 +1,124 @@
+"""Adding to an index of ours, and building its next generation."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import fields
+from itertools import chain, islice
+
+from kephex_es.documents import Document, Reject
+from kephex_es.engine import Connection, scroll
+from kephex_es.errors import KephexError, UsageError
+from kephex_es.indexing import generations
+from kephex_es.indexing.intake import take_in
+from kephex_es.indexing.options import RunOptions
+from kephex_es.indexing.own_index import OwnIndex, stored_document
+from kephex_es.indexing.rejects import Rejects
+from kephex_es.indexing.results import Report
+from kephex_es.indexing.run import Run
+from kephex_es.indexing.writer import Writer, find, require_own, writing
+from kephex_es.layout import Layout
+from kephex_es.settings import Settings
+
+Records = Iterable[Document | Reject]
+
+
+def add(
+    connection: Connection,
+    name: str,
+    records: Records,
+    settings: Settings | None,
+    replace: bool,
+    shards: int | None,
+    options: RunOptions,
+) -> Report:
+    require_own(find(connection, name), name)
+    records = iter(records)
+    records = chain(list(islice(records, 1)), records)  # so that a mistyped path leaves nothing behind
+    with writing(connection, name) as writer:
+        live = writer.live()
+        require_own(live, name)
+        if not live:
+            return _first_load(writer, records, settings or Settings(), shards, options)
+        if replace:
+            return _succeed(writer, live, records, settings or live.settings, shards, options)
+        _require_same(writer, live, settings, shards)
+        target = OwnIndex(connection)
+        with take_in(records, target, live, options, is_empty=False) as intake:
+            return Run(writer, target, live, intake, options).complete()
+
+
+def rebuild(
+    connection: Connection, name: str, settings: Settings | None, shards: int | None, options: RunOptions
+) -> Report:
+    require_own(Layout.read(connection, name), name)
+    with writing(connection, name) as writer:
+        live = Layout.read(connection, name)
+        writer.refresh(live)
+        records = (stored_document(live, hit) for page in scroll(connection, live.index) for hit in page)
+        return _succeed(writer, live, records, settings or live.settings, shards, options)
+
+
+def _first_load(
+    writer: Writer, records: Records, settings: Settings, shards: int | None, options: RunOptions
+) -> Report:
+    """The index takes its name at once, so that a load that broke off is taken up where it stopped."""
+    layout = generations.create(writer.connection, writer.name, settings, shards, None)
+    target = OwnIndex(writer.connection)
+    with take_in(_or_undo(writer, layout, records), target, layout, options, is_empty=True) as intake:
+        return Run(writer, target, layout, intake, options).complete()
+
+
+def _succeed(
+    writer: Writer, live: Layout, records: Records, settings: Settings, shards: int | None, options: RunOptions
+) -> Report:
+    """Fill a new generation, and let it replace `live` only if nothing is missing from it."""
+    layout = generations.create(writer.connection, writer.name, settings, shards, live)
+    target = OwnIndex(writer.connection)
+    with take_in(records, target, layout, options, is_empty=True) as intake:
+        _require_all(writer.name, intake.rejects)
+        if not intake.ledger.read and writer.count(live):
+            raise KephexError(
+                f"No documents were read, so {writer.name!r} was left as it was. To remove it, use: kephex drop"
+            )
+        report = Run(writer, target, layout, intake, options).complete()
+        _require_all(writer.name, intake.rejects)
+    if (stored := writer.count(layout)) != report.indexed:
+        raise KephexError(
+            f"The engine holds {stored:,} of the {report.indexed:,} documents that it accepted, "
+            f"so {writer.name!r} was left as it was. Check the cluster's health and its ingest pipelines."
+        )
+    writer.lock.check()
+    generations.swap(writer.connection, live, layout)
+    return report
+
+
+def _or_undo(writer: Writer, layout: Layout, records: Records) -> Iterator[Document | Reject]:
+    """`records`; if they cannot be read, the index that was made for them is removed while it is still empty."""
+    try:
+        yield from records
+    except (Exception, KeyboardInterrupt):
+        with suppress(KephexError):
+            writer.lock.check()
+            generations.remove(writer.connection, layout.index)
+        raise
+
+
+def _require_all(name: str, rejects: Rejects) -> None:
+    if rejects.count:
+        raise KephexError(
+            f"Records failed ({rejects.count:,}), so {name!r} was left as it was. "
+            f"They are in {rejects.path}. Correct or remove them, and run this again."
+        )
+
+
+def _require_same(writer: Writer, live: Layout, settings: Settings | None, shards: int | None) -> None:
+    """Documents ranked under different settings could not be compared, so a change takes a rebuild."""
+    given = settings or live.settings
+    changed = [one.name for one in fields(given) if getattr(given, one.name) != getattr(live.settings, one.name)]
+    if shards is not None and shards != int(generations.kept_settings(writer.connection, live)[generations.SHARDS]):
+        changed.append("shards")
+    if changed:
+        raise UsageError(
+            f"The index {writer.name!r} was built with other settings ({', '.join(changed)}). Leave the options out "
+            f"to use the stored ones, or apply them to all documents first: kephex rebuild --index {writer.name} ..."
+        )

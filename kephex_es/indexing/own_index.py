@@ -1,0 +1,89 @@
+"""Documents as an index of ours stores them."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import orjson
+
+from kephex_es import metadata
+from kephex_es.documents import Document
+from kephex_es.engine import Action, Connection, Failure
+from kephex_es.indexing.mapping import filterable
+from kephex_es.indexing.targets import digest_of, fetch, fetch_digests
+from kephex_es.layout import Layout, escape, fields_of
+from kephex_es.sources.fields import joined_text
+
+_RESERVED = re.compile(
+    r"_(id|index|type|source|routing|version|seq_no|primary_term|field_names|ignored|ignored_source|size|tier|tsid"
+    r"|doc_count|feature|nested_path|data_stream_timestamp|index_mode|inference_fields|recovery_source|parent_join"
+    r"|ts_routing_hash)(\..*)?|kephex(\..*)?|(.*\.)?[\s\x00-\x1f]*(\..*)?",
+    re.DOTALL,
+)
+"""Keys that an engine refuses at the top of a document: its own, ours, and paths with a blank step."""
+
+
+@dataclass(frozen=True)
+class OwnIndex:
+    connection: Connection
+    bulk_params: ClassVar[Mapping[str, str]] = {}
+
+    def key(self, document: Document) -> str:
+        return document.id
+
+    def digest(self, document: Document) -> str:
+        return digest_of([document.id, document.title_field, document.text_fields, _unmarked(document.fields)])
+
+    def stored_digests(self, layout: Layout, documents: Sequence[Document]) -> Sequence[str | None]:
+        return fetch_digests(self.connection, layout, [{"_id": document.id} for document in documents])
+
+    def old_versions(self, layout: Layout, ids: Sequence[str]) -> list[Document]:
+        hits = fetch(self.connection, layout, [{"_id": id} for id in ids])
+        return [stored_document(layout, hit) for hit in hits if hit["found"]]
+
+    def action(self, layout: Layout, document: Document, added: dict[str, Any]) -> Action:
+        fields, language, analysed = _unmarked(document.fields), added["language"], layout.analysed
+        moved = {key: value for key, value in fields.items() if _is_refused(key, value, analysed)}
+        if moved:
+            added["moved"] = moved
+            fields = {key: value for key, value in fields.items() if key not in moved}
+        prose = filter(None, (document.title_field, *document.text_fields))
+        if elsewhere := [name for name in prose if analysed.get(name) != language or name in moved]:
+            added["text"] = {language: joined_text(document.fields, elsewhere)}
+        for name, kind, value in filterable(document):
+            if kind in layout.columns.get(name, ()):
+                added.setdefault(kind, {}).setdefault(escape(name), []).append(value)
+            else:
+                added.setdefault("overflow", []).append(metadata.overflow_term(name, value))
+        return Action(document.id, orjson.dumps(fields | {"kephex": added}), tag=document)
+
+    def reason(self, layout: Layout, failure: Failure) -> str:
+        return f"the engine refused it: {failure.reason}"
+
+
+def stored_document(layout: Layout, hit: dict[str, Any]) -> Document:
+    """The document that `hit` was made from. One that something else wrote is read like the rest of the index."""
+    fields = fields_of(hit["_source"])
+    paths = hit["_source"].get("kephex") or {"title_field": layout.title_field, **layout.meta}
+    title_field, text_fields = paths.get("title_field"), tuple(paths.get("text_fields", ()))
+    title, text = joined_text(fields, filter(None, [title_field])), joined_text(fields, text_fields)
+    return Document(hit["_id"], title, text, fields, f"{layout.name}/{hit['_id']}", title_field, text_fields)
+
+
+def _unmarked(fields: dict[str, Any]) -> dict[str, Any]:
+    """`fields` without what we once added to them, as an export of one of our indices has it."""
+    added = fields.get("kephex")
+    return fields_of(fields) if isinstance(added, dict) and "digest" in added and "keys" in added else fields
+
+
+def _is_refused(key: str, value: Any, analysed: dict[str, str]) -> bool:
+    if key in analysed:
+        return type(value) is not str and _holds_object(value)
+    return (
+        key.partition(".")[0] in analysed or ((key == "kephex" or not key.isalnum()) and bool(_RESERVED.fullmatch(key)))
+    )
+
+
+def _holds_object(value: Any) -> bool:
+    return isinstance(value, dict) or (isinstance(value, list) and any(map(_holds_object, value)))

@@ -1,0 +1,62 @@
+"""Keeping the records that failed."""
+
+import os
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+import orjson
+
+from kephex_es.documents import Reject
+from kephex_es.errors import KephexError
+
+SHOWN = 5
+
+
+class Rejects:
+    """A JSON Lines file that comes into being with the first failure. Without a `path` it is a new temporary file."""
+
+    def __init__(self, path: Path | str | None, notify: Callable[[str], None]) -> None:
+        self._chosen = path and Path(path)
+        self._notify = notify
+        self.path: Path | None = None
+        self.count = 0
+
+    def add(self, reject: Reject) -> None:
+        self.count += 1
+        if self.count <= SHOWN:
+            self._notify(f"Failed: {reject.origin}: {reject.reason}")
+        try:
+            self.path = self.path or self._chosen or _temporary_file()
+            with self.path.open("ab") as file:
+                file.write(_line(reject))
+        except OSError as error:
+            raise KephexError(
+                f"Cannot keep failed records in {error.filename or self.path}: {error.strerror}. "
+                "Name another file with --rejects."
+            ) from error
+
+
+def _temporary_file() -> Path:
+    handle, name = tempfile.mkstemp(prefix="kephex-rejects-", suffix=".jsonl")
+    os.close(handle)
+    return Path(name)
+
+
+def _line(reject: Reject) -> bytes:
+    entry = {"origin": _encodable(reject.origin), "reason": _encodable(reject.reason), "record": reject.record}
+    try:
+        return orjson.dumps(entry, default=_as_text, option=orjson.OPT_APPEND_NEWLINE)
+    except orjson.JSONEncodeError:  # which may be the very reason that the record failed
+        return orjson.dumps(entry | {"record": _as_text(reject.record)}, option=orjson.OPT_APPEND_NEWLINE)
+
+
+def _as_text(value: object) -> str:
+    try:
+        return value.decode(errors="backslashreplace") if isinstance(value, bytes) else _encodable(str(value))
+    except RecursionError:
+        return "(nested too deeply to show)"
+
+
+def _encodable(text: str) -> str:
+    return text.encode(errors="backslashreplace").decode()

@@ -1,0 +1,61 @@
+"""Deleting documents, and dropping a whole index."""
+
+from collections.abc import Iterable, Iterator
+
+from kephex_es.engine import Action, Connection, bulk
+from kephex_es.errors import EngineError
+from kephex_es.indexing import generations
+from kephex_es.indexing.lock import WriterLock
+from kephex_es.indexing.own_index import OwnIndex
+from kephex_es.indexing.results import Deletion
+from kephex_es.indexing.targets import IDS_A_REQUEST
+from kephex_es.indexing.writer import Writer, ensure_state, find, has_state, require_own, writing
+from kephex_es.layout import Layout, no_such_index, state_index
+
+
+def delete(connection: Connection, name: str, ids: Iterable[str]) -> Deletion:
+    require_own(Layout.read(connection, name), name)
+    ids = list(dict.fromkeys(ids))
+    with writing(connection, name) as writer:
+        layout = Layout.read(connection, name)
+        found = _uncount(writer, layout, ids)
+        for receipt in bulk(connection, layout.index, (Action(id, op="delete") for id in found)):
+            writer.lock.check()
+            for failure in receipt.failures:
+                raise EngineError(f"Cannot delete {failure.action.id!r}: {failure.reason}.")
+        writer.refresh(layout)
+    return Deletion(name, len(found), [id for id in ids if id not in found])
+
+
+def drop(connection: Connection, name: str) -> None:
+    """Remove the documents and the model, or what is left of them."""
+    live = find(connection, name)
+    require_own(live, name)
+    if not (live or has_state(connection, name)):
+        raise no_such_index(name)
+    ensure_state(connection, name)
+    with WriterLock(connection, name):
+        for generation in generations.existing(connection, name):
+            generations.remove(connection, generation.index)
+        generations.remove(connection, state_index(name))
+
+
+def _uncount(writer: Writer, layout: Layout, ids: list[str]) -> set[str]:
+    """Take the documents out of the model, and return the ids that the index holds."""
+    from kephex_es.corpus import Counts
+    from kephex_es.indexing.steps import uncount
+
+    store, found = writer.store(layout), set()
+    held = store.counts()
+
+    def changes() -> Iterator[Counts]:
+        for start in range(0, len(ids), IDS_A_REQUEST):
+            documents = OwnIndex(writer.connection).old_versions(layout, ids[start : start + IDS_A_REQUEST])
+            found.update(document.id for document in documents)
+            yield uncount(documents, held, layout)
+
+    removed = Counts.total(changes())
+    if found:
+        manifest = store.with_change(store.manifest(), removed, held + removed)
+        writer.commit(layout, manifest.after(len(found)))
+    return found

@@ -1,0 +1,54 @@
+"""What a run needs from the index that it writes to, which is one of ours or the user's own."""
+
+from collections.abc import Mapping, Sequence
+from hashlib import blake2b
+from typing import Any, ClassVar, Protocol
+
+import orjson
+
+from kephex_es.documents import Document
+from kephex_es.engine import Action, Connection, Failure, path
+from kephex_es.layout import DIGEST, Layout
+
+IDS_A_REQUEST = 1_000
+
+
+class Target(Protocol):
+    bulk_params: ClassVar[Mapping[str, str]]
+
+    def key(self, document: Document) -> str:
+        """What tells documents apart."""
+
+    def digest(self, document: Document) -> str:
+        """Changes when the document has to be written again."""
+
+    def stored_digests(self, layout: Layout, documents: Sequence[Document]) -> Sequence[str | None]: ...
+
+    def old_versions(self, layout: Layout, ids: Sequence[str]) -> list[Document]:
+        """These documents as they were counted, so far as that is still known."""
+
+    def action(self, layout: Layout, document: Document, added: dict[str, Any]) -> Action:
+        """The write that stores `document` with `added` under ``kephex``."""
+
+    def reason(self, layout: Layout, failure: Failure) -> str | None:
+        """Why a write failed, or None if it only seemed to."""
+
+
+def fetch(
+    connection: Connection, layout: Layout, wanted: list[dict[str, str]], only: str | None = None
+) -> list[dict[str, Any]]:
+    """Documents as they are now, refreshed or not."""
+    hits = []
+    for start in range(0, len(wanted), IDS_A_REQUEST):
+        body = {"docs": wanted[start : start + IDS_A_REQUEST]}
+        hits += connection.request("POST", path(layout.index, "_mget"), body, {"_source_includes": only})["docs"]
+    return hits
+
+
+def fetch_digests(connection: Connection, layout: Layout, wanted: list[dict[str, str]]) -> list[str | None]:
+    hits = fetch(connection, layout, wanted, DIGEST)
+    return [hit["_source"].get("kephex", {}).get("digest", "") if hit["found"] else None for hit in hits]
+
+
+def digest_of(value: Any) -> str:
+    return blake2b(orjson.dumps(value), digest_size=12).hexdigest()
