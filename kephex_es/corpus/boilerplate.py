@@ -1,0 +1,72 @@
+"""Finding the sentences that many documents repeat, such as footers and notices."""
+
+import numpy as np
+
+from kephex_es.analysis.batch import Tokens
+from kephex_es.analysis.kernels import Array, kernel, mix, slot, step
+from kephex_es.analysis.roles import CONTENT
+from kephex_es.analysis.scanner import SENTENCE
+
+_FEWEST_WORDS = 2
+_CONTRAST = 3
+
+
+def fewest_repeats(documents: int) -> int:
+    """The number of documents that must hold a sentence before it can be boilerplate."""
+    return min(max(documents // 50, 4), 40)
+
+
+@step
+def _sentence(tokens: Tokens, hashes: Array, start: int, limit: int) -> tuple[int, np.uint64, int]:
+    """Where the sentence at `start` ends, a hash of its nouns and adjectives, and their number."""
+    key, words, end = np.uint64(0), 0, start
+    while end < limit and (end == start or not tokens.place[end] & SENTENCE):
+        is_content = tokens.role[end] & CONTENT != 0
+        key += (key * np.uint64(30) + hashes[tokens.word[end]]) * np.uint64(is_content)
+        words += is_content
+        end += 1
+    return end, mix(key), words
+
+
+@kernel
+def count_sentences(tokens: Tokens, hashes: Array, documents: Array) -> tuple[Array, Array]:
+    """The hash of each sentence, and a 1 for its first occurrence in a document."""
+    keys = np.empty(len(tokens.word) // _FEWEST_WORDS, np.uint64)
+    recent, owners = np.zeros(1 << 12, np.uint64), np.zeros(1 << 12, np.int64)
+    found = 0
+    for document in documents:
+        start, limit = tokens.bounds[document, 0], tokens.bounds[document, 2]
+        while start < limit:
+            start, key, words = _sentence(tokens, hashes, start, limit)
+            place = key >> np.uint64(52)  # a repeat is missed only if another sentence of this document took its place
+            if words >= _FEWEST_WORDS and (recent[place] != key or owners[place] != document):
+                recent[place], owners[place], keys[found] = key, document, key
+                found += 1
+    return keys[:found], np.ones((found, 1), np.int64)
+
+
+@kernel
+def without_boilerplate(tokens: Tokens, hashes: Array, table: Array, repeats: Array, documents: int) -> Array:
+    """The tokens' roles, with none for those in boilerplate.
+
+    `table` holds the collection's repeated sentences and `repeats` their counts. Such a sentence is boilerplate only
+    in a document that also says something much rarer: copies of a story keep their phrases. A title is enough of a
+    contrast only for a sentence that half of all documents hold.
+    """
+    roles = tokens.role.copy()
+    ends, counts = np.empty(len(roles), np.int64), np.empty(len(roles), np.int64)
+    for document in range(len(tokens.bounds)):
+        first, body, limit = tokens.bounds[document]
+        rarest = rarest_in_body = documents
+        start, sentences = first, 0
+        while start < limit:
+            end, key, words = _sentence(tokens, hashes, start, limit)
+            ends[sentences], counts[sentences] = end, repeats[slot(table, mix(key))]
+            rarest = min(rarest, counts[sentences] if words else rarest)
+            if start >= body and words >= _FEWEST_WORDS:
+                rarest_in_body = min(rarest_in_body, counts[sentences])
+            start, sentences = end, sentences + 1
+        for index in range(sentences):
+            if counts[index] > _CONTRAST * (rarest if 2 * counts[index] >= documents else rarest_in_body):
+                roles[ends[index - 1] if index else first : ends[index]] = 0
+    return roles

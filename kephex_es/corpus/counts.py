@@ -1,0 +1,123 @@
+"""All that is counted in a collection. Counts add and subtract exactly, so no order of batches can change them."""
+
+import io
+import itertools
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from kephex_es.analysis.strings import END
+from kephex_es.corpus.table import Table
+
+OCCURRENCES, DOCUMENTS, TITLES, SQUARES, ENTROPY = range(5)
+"""The columns of `vocabulary`, the last two being Σf² and Σf·ln f over documents; `pairs` has the first three."""
+ENTROPY_UNIT = 1 << 16
+COPIES, LENGTH, REPRESENTED, BAG = range(4)
+"""The columns of `members`: 1; its words; the words of the collection that it stands for; its main words' ids."""
+BAG_SIZE = 32
+
+_WIDTHS = {"vocabulary": 5, "pairs": 3, "sentences": 1, "members": BAG + BAG_SIZE}
+_FEWEST_TO_MERGE = 1_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Counts:
+    vocabulary: Table
+    """Nouns and adjectives, by id."""
+    pairs: Table
+    """Adjacent ones, by the first's id in the high half of the key and the second's in the low."""
+    sentences: Table
+    """The number of documents that hold each sentence, by hash."""
+    members: Table
+    """The documents counted, by fingerprint."""
+    names: dict[int, str]
+    """The folded word that each id stands for."""
+
+    @classmethod
+    def empty(cls) -> Self:
+        tables = {
+            name: Table(np.zeros(0, np.uint64), np.zeros((0, width), np.int64)) for name, width in _WIDTHS.items()
+        }
+        return cls(**tables, names={})
+
+    @classmethod
+    def total(cls, parts: Iterable[Self]) -> Self:
+        """The sum of `parts`, which are merged as they come so that memory follows the result."""
+        pending: list[Self] = []
+        waiting = 0
+        for part in parts:
+            pending.append(part)
+            waiting += part._size
+            if waiting > max(_FEWEST_TO_MERGE, 2 * pending[0]._size):
+                pending = [cls._merge(pending)]
+                waiting = pending[0]._size
+        return cls._merge(pending) if pending else cls.empty()
+
+    @classmethod
+    def _merge(cls, parts: list[Self]) -> Self:
+        if len(parts) == 1:
+            return parts[0]
+        names = dict(parts[0].names)
+        for part in parts[1:]:
+            for word, name in part.names.items():
+                if names.setdefault(word, name) > name:  # two words with one id: either will do, but always the same
+                    names[word] = name
+        return cls(**{name: Table.total([getattr(part, name) for part in parts]) for name in _WIDTHS}, names=names)
+
+    def __add__(self, other: Self) -> Self:
+        return self._merge([self, other])
+
+    def __neg__(self) -> Self:
+        tables = {name: Table(table.keys, -table.rows) for name, table in self._tables.items()}
+        return type(self)(**tables, names=self.names)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Counts):
+            return NotImplemented
+        own, others = (itertools.chain(*counts._tables.values()) for counts in (self, other))
+        return all(map(np.array_equal, own, others))
+
+    def __bool__(self) -> bool:
+        return self._size > 0
+
+    @property
+    def documents(self) -> int:
+        return int(self.members.rows[:, COPIES].sum())
+
+    @property
+    def words(self) -> int:
+        return int(self.members.rows[:, LENGTH].sum())
+
+    @property
+    def _tables(self) -> dict[str, Table]:
+        return {name: getattr(self, name) for name in _WIDTHS}
+
+    @property
+    def _size(self) -> int:
+        return sum(len(table.keys) for table in self._tables.values())
+
+    def to_bytes(self) -> bytes:
+        """A NumPy archive with, for each table, the steps between its keys and its columns."""
+        names = END.join([self.names[word] for word in self.vocabulary.keys.tolist()])
+        arrays = {"names": np.frombuffer(names.encode(), np.uint8)}
+        for name, (keys, rows) in self._tables.items():
+            arrays[f"{name}.keys"] = np.diff(keys, prepend=np.uint64(0))
+            narrow = np.promote_types(np.int16, np.min_scalar_type(-np.abs(rows).max(initial=0) - 1))
+            arrays[f"{name}.columns"] = np.ascontiguousarray(rows.T, narrow)
+        archive = io.BytesIO()
+        np.savez_compressed(archive, **arrays)  # type: ignore[arg-type]
+        return archive.getvalue()
+
+    @classmethod
+    def from_bytes(cls, stored: bytes) -> Self:
+        with np.load(io.BytesIO(stored)) as arrays:
+            tables = {
+                name: Table(
+                    arrays[f"{name}.keys"].cumsum(), np.ascontiguousarray(arrays[f"{name}.columns"].T, np.int64)
+                )
+                for name in _WIDTHS
+            }
+            names = arrays["names"].tobytes().decode().split(END)
+        return cls(**tables, names=dict(zip(tables["vocabulary"].keys.tolist(), names, strict=False)))

@@ -1,0 +1,140 @@
+"""Counting the documents of one batch."""
+
+import math
+
+import numpy as np
+
+from kephex_es.analysis import Batch
+from kephex_es.analysis.batch import Tokens, Words
+from kephex_es.analysis.kernels import Array, capacity, kernel, mix, slot, step
+from kephex_es.analysis.lexicon import FILLER, VAGUE
+from kephex_es.analysis.roles import CONTENT, JOINED
+from kephex_es.corpus.boilerplate import count_sentences
+from kephex_es.corpus.counts import (
+    BAG,
+    BAG_SIZE,
+    COPIES,
+    DOCUMENTS,
+    ENTROPY,
+    ENTROPY_UNIT,
+    LENGTH,
+    OCCURRENCES,
+    REPRESENTED,
+    SQUARES,
+    TITLES,
+    Counts,
+)
+from kephex_es.corpus.table import Table
+
+MOST_WORDS = 10_000_000
+"""A larger collection is represented by a sample of about this size, which bounds the model's size."""
+
+
+def additions(held: Counts, batch: Batch, new_words: int, live: Array | None = None) -> Counts:
+    """What `held` gains from the `live` documents of `batch`, in a run that brings `new_words` words in all."""
+    share = min(1.0, MOST_WORDS / max(1, int(held.members.rows[:, REPRESENTED].sum()) + new_words))
+    chosen = (held.members.find(batch.fingerprints) < 0) & (batch.fingerprints / 2.0**64 <= share)
+    return count(batch, np.flatnonzero(chosen if live is None else chosen & live), share)
+
+
+def removals(held: Counts, batch: Batch) -> Counts:
+    """The negative counts that take the documents of `batch` out of `held`, if they are in it."""
+    rows, documents = np.unique(held.members.find(batch.fingerprints), return_index=True)
+    counted = count(batch, documents[rows >= 0])
+    members = Table(held.members.keys[rows[rows >= 0]], held.members.rows[rows[rows >= 0]])
+    return -Counts(counted.vocabulary, counted.pairs, counted.sentences, members, counted.names)
+
+
+def count(batch: Batch, documents: Array | None = None, share: float = 1.0) -> Counts:
+    """The counts of some `documents` of `batch` (default: all), which are this `share` of their collection."""
+    if documents is None:
+        documents = np.arange(len(batch))
+    members = np.zeros((len(documents), BAG + BAG_SIZE), np.int64)
+    members[:, COPIES], members[:, LENGTH] = 1, batch.lengths[documents]
+    members[:, REPRESENTED] = batch.lengths[documents] / share
+    rows = _count_words(batch.tokens, batch.words, documents, members)
+    seen = np.flatnonzero(rows[:, OCCURRENCES])
+    texts = batch.word_texts
+    return Counts(
+        Table.of(batch.words.id[seen].astype(np.uint64), rows[seen]),
+        Table.of(*_count_pairs(batch.tokens, batch.words.id, documents)),
+        Table.of(*count_sentences(batch.tokens, batch.words.hash, documents)),
+        Table.of(batch.fingerprints[documents], members),
+        dict(zip(batch.words.id[seen].tolist(), map(texts.__getitem__, seen.tolist()), strict=True)),
+    )
+
+
+@kernel
+def _count_words(tokens: Tokens, words: Words, documents: Array, members: Array) -> Array:
+    """Each word's row of the vocabulary. The bags in `members` are filled on the way."""
+    rows = np.zeros((len(words.id), 5), np.int64)
+    frequency, present = np.zeros(len(words.id), np.int32), np.empty(len(words.id) + 1, np.int32)
+    merits = np.empty(BAG_SIZE, np.int64)
+    for index in range(len(documents)):
+        first, body, end = tokens.bounds[documents[index]]
+        distinct = in_title = 0
+        for token in range(first, end):
+            word, is_content = tokens.word[token], tokens.role[token] & CONTENT != 0
+            present[distinct] = word
+            distinct += is_content & (frequency[word] == 0)
+            frequency[word] += is_content
+            if token < body:
+                in_title = distinct
+        merits[:] = 0
+        for position in range(distinct):
+            word = present[position]
+            times = np.int64(frequency[word])
+            rows[word, OCCURRENCES] += times
+            rows[word, DOCUMENTS] += 1
+            rows[word, TITLES] += position < in_title
+            rows[word, SQUARES] += times * times
+            rows[word, ENTROPY] += int(times * math.log(times) * ENTROPY_UNIT) if times > 1 else 0
+            if not words.listed[word] & (FILLER | VAGUE):
+                rarity = min(max(70 - words.zipf[word], 5), 40)
+                _keep_best(merits, int(math.sqrt(times + (position < in_title)) * rarity * 8) << 32 | words.id[word])
+            frequency[word] = 0
+        for place in range(BAG_SIZE):
+            members[index, BAG + place] = merits[place] & 0xFFFFFFFF
+    return rows
+
+
+@step
+def _keep_best(best: Array, value: int) -> None:
+    """Put `value` in its place in `best`, which is in falling order, unless it is too small."""
+    place = len(best) - 1
+    if value > best[place]:
+        while place and value > best[place - 1]:
+            best[place] = best[place - 1]
+            place -= 1
+        best[place] = value
+
+
+@step
+def pair_key(first: int, second: int) -> np.uint64:
+    return np.uint64(first) << np.uint64(32) | np.uint64(second)
+
+
+@kernel
+def _count_pairs(tokens: Tokens, ids: Array, documents: Array) -> tuple[Array, Array]:
+    most = 0
+    for token in range(len(tokens.role)):
+        most += tokens.role[token] >= JOINED
+    table, numbers = np.zeros(capacity(most), np.uint64), np.empty(capacity(most), np.int32)
+    keys, rows, latest = np.empty(most, np.uint64), np.zeros((most, 3), np.int64), np.full(most, -1, np.int32)
+    distinct = 0
+    for document in documents:
+        first, body, end = tokens.bounds[document]
+        for token in range(first + 1, end):
+            role = tokens.role[token]
+            if (role & JOINED != 0) & (role & CONTENT != 0) & (tokens.role[token - 1] & CONTENT != 0):
+                key = pair_key(ids[tokens.word[token - 1]], ids[tokens.word[token]])
+                place = slot(table, mix(key))
+                if table[place] == 0:
+                    table[place], numbers[place], keys[distinct] = mix(key), distinct, key
+                    distinct += 1
+                pair = numbers[place]
+                rows[pair, OCCURRENCES] += 1
+                rows[pair, DOCUMENTS] += latest[pair] != document
+                rows[pair, TITLES] += (latest[pair] != document) & (token < body)
+                latest[pair] = document
+    return keys[:distinct], rows[:distinct]

@@ -1,0 +1,79 @@
+"""Picking each document's list from its scored phrases."""
+
+import numpy as np
+
+from kephex_es.analysis.batch import Tokens, Words
+from kephex_es.analysis.kernels import Array, kernel, step
+from kephex_es.analysis.lexicon import FILLER, VAGUE
+from kephex_es.analysis.roles import CONTENT
+from kephex_es.ranking.spans import Spans, key_of
+
+
+def select(tokens: Tokens, words: Words, spans: Spans, top: int, overlap: float) -> tuple[Spans, Array]:
+    """The `top` best distinct phrases of each document, best first, and where in `spans` each was.
+
+    If `overlap` is below 1, a phrase that is part of a better one, or contains it, has its score multiplied by
+    `overlap`; it is dropped if neither occurs without the other.
+    """
+    offsets, picked, scores = _select(tokens, words, spans, top, overlap)
+    return Spans(offsets, spans.first[picked], spans.length[picked], spans.times[picked], scores.copy()), picked
+
+
+@kernel
+def _select(tokens: Tokens, words: Words, spans: Spans, top: int, overlap: float) -> tuple[Array, Array, Array]:
+    scores = spans.scores.copy()
+    offsets, picked = np.zeros(len(spans.offsets), np.int64), np.empty(len(scores), np.int64)
+    keys, kept_scores = np.empty(len(scores), np.uint64), np.empty(len(scores), np.float32)
+    compared = np.zeros(len(scores), np.int32)
+    count = 0
+    for document in range(len(offsets) - 1):
+        start, end, own = spans.offsets[document], spans.offsets[document + 1], count
+        while count - own < top:
+            best = _best(scores, start, end)
+            if best < 0:
+                break
+            key, score = key_of(words, tokens.word, spans.first[best], spans.length[best]), scores[best]
+            factor = 0.0 if _is_filler(tokens, words, spans.first[best], spans.length[best], spans.times[best]) else 1.0
+            for earlier in range(own + compared[best], count):
+                if keys[earlier] == key:
+                    factor = 0.0
+                elif overlap < 1 and _nested(tokens.word, spans, best, picked[earlier]):
+                    factor *= overlap if spans.times[best] != spans.times[picked[earlier]] else 0.0
+            compared[best], scores[best] = count - own, score * factor
+            if factor == 1:
+                picked[count], keys[count], kept_scores[count], scores[best] = best, key, score, 0
+                count += 1
+        offsets[document + 1] = count
+    return offsets, picked[:count], kept_scores[:count]
+
+
+@step
+def _best(scores: Array, start: int, end: int) -> int:
+    """The first of the highest scores, or -1 if none is positive."""
+    best, highest = -1, np.float32(0)
+    for span in range(start, end):
+        if scores[np.uint64(span)] > highest:
+            best, highest = span, scores[np.uint64(span)]
+    return best
+
+
+@step
+def _is_filler(tokens: Tokens, words: Words, first: int, length: int, times: int) -> bool:
+    """Whether it has only words that any text may use. Several may still make a term, if it recurs: "type system"."""
+    for token in range(first, first + length):
+        if tokens.role[token] & CONTENT and not words.listed[tokens.word[token]] & (FILLER | VAGUE):
+            return False
+    return length == 1 or times == 1
+
+
+@step
+def _nested(word: Array, spans: Spans, one: int, other: int) -> bool:
+    """Whether all the words of the shorter phrase are in the longer."""
+    short, long = (one, other) if spans.length[one] <= spans.length[other] else (other, one)
+    for token in range(spans.first[short], spans.first[short] + spans.length[short]):
+        is_shared = False
+        for inside in range(spans.first[long], spans.first[long] + spans.length[long]):
+            is_shared |= word[inside] == word[token]
+        if not is_shared:
+            return False
+    return True
