@@ -25,7 +25,7 @@ def with_groups(command: Callable[..., Any], **flags: Any) -> Callable[..., Any]
     """`command` as Typer must see it: with each group replaced by its options, and `flags` that the caller handles."""
     parameters: list[inspect.Parameter] = []
     builders: dict[str, Callable[..., Any]] = {}
-    for parameter in inspect.signature(command, eval_str=True).parameters.values():
+    for parameter in inspect.signature(command).parameters.values():
         if group := next((mark for mark in _marks(parameter) if isinstance(mark, Group)), None):
             builders[parameter.name] = with_groups(group.build)
             members = inspect.signature(builders[parameter.name]).parameters.values()

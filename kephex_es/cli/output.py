@@ -34,7 +34,7 @@ def emit(value: Any) -> None:
 def line(text: str = "", style: str = "") -> None:
     """Print a result. `style` is a Rich style, such as ``bold``."""
     if style and sys.stdout.isatty():
-        _console().out(printable(text), style=style)
+        console().out(printable(text), style=style)
     else:
         print(printable(text))
 
@@ -59,7 +59,7 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[Any]], title: str | No
         grid.add_row(*(Text(_cell(value)) for value in row))
     if title:
         line(title, "bold")
-    _console().print(grid)
+    console().print(grid)
 
 
 @contextmanager
@@ -101,7 +101,7 @@ def _cell(value: Any) -> str:
     return "" if value is None else printable(" ".join(str(value).split()))
 
 
-def _console() -> "Console":
+def console() -> "Console":
     from rich.console import Console
 
     # In a pipe a row stays on one line, for grep.

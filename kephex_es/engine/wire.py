@@ -5,6 +5,7 @@ engine, and imports in a quarter of the time.
 """
 
 import json
+import re
 import socket
 import ssl
 from collections.abc import Iterator
@@ -37,7 +38,7 @@ class OwnWire:
         try:
             self._node = replace(
                 url_to_node_config(self.url, use_default_ports_for_scheme=True),
-                ca_certs=_certificate_file(address.ca_file) if address.ca_file else None,
+                ssl_context=_trusting(address.ca_file) if address.ca_file else None,
                 ssl_assert_fingerprint=address.fingerprint,
                 http_compress=bool(address.cloud_id),
                 connections_per_node=CONNECTIONS,
@@ -111,20 +112,26 @@ def _explained(url: str) -> Iterator[None]:
     try:
         yield
     except transport.TlsError as error:
-        if "WRONG_VERSION_NUMBER" in error.message or "record layer failure" in error.message:
-            raise EngineError(f"{url} does not use TLS. Start the URL with http://.") from error
-        if "EOF" in error.message:
-            raise NoReplyError(f"The connection to {url} was cut. Check that the engine is running.") from error
-        raise EngineError(
-            f"Cannot verify the certificate of {url}: {error.message}. "
-            "Give its authority's certificate with --ca-file, or that certificate's --fingerprint."
-        ) from error
+        raise _tls_failure(url, str(error.message)) from error
     except transport.ConnectionTimeout as error:
         raise NoReplyError(f"The engine at {url} did not answer in time. Check the address and its health.") from error
     except transport.ConnectionError as error:
         raise NoReplyError(_unreachable(url, error)) from error
     except transport.SerializationError:
         raise not_an_engine(url) from None
+
+
+def _tls_failure(url: str, detail: str) -> EngineError:
+    if "WRONG_VERSION_NUMBER" in detail or "record layer failure" in detail:
+        return EngineError(f"{url} does not use TLS. Start the URL with http://.")
+    if "EOF" in detail:
+        return NoReplyError(f"The connection to {url} was cut. Check that the engine is running.")
+    cause = re.sub(r"^\[.*?\] |certificate verify failed: | \(_ssl.*", "", detail).rstrip(".")
+    if re.search("mismatch|doesn't match", cause):
+        fix = "Use the host name that it was issued for"
+    else:
+        fix = "Give its authority's certificate with --ca-file, or that certificate's --fingerprint"
+    return EngineError(f"Cannot verify the certificate of {url}: {cause}. {fix}.")
 
 
 def _unreachable(url: str, error: BaseException) -> str:
@@ -136,13 +143,14 @@ def _unreachable(url: str, error: BaseException) -> str:
     return f"Cannot reach {url}: {cause}. Check the address, and that the engine is running."
 
 
-def _certificate_file(name: str | Path) -> str:
-    file = str(Path(name).expanduser())
+def _trusting(ca_file: str | Path) -> ssl.SSLContext:
     try:
-        ssl.create_default_context(cafile=file)
+        context = ssl.create_default_context(cafile=Path(ca_file).expanduser())
     except OSError as error:
-        raise UsageError(f"{file} is not a readable PEM certificate: {error.strerror}.") from None
-    return file
+        raise UsageError(f"{ca_file} is not a readable PEM certificate: {error.strerror}.") from None
+    # Python 3.13 added this flag, which rejects the authorities that Elasticsearch 8.16 and earlier generate.
+    context.verify_flags &= ~ssl.VERIFY_X509_STRICT
+    return context
 
 
 def _cloud_url(cloud_id: str) -> str:

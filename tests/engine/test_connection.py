@@ -135,6 +135,8 @@ def test_certificates_are_verified(engine_url, numbers, tmp_path):
         for untrusted in (Address(proxy.url, api_key="key"), Address(proxy.url, fingerprint="ab" * 32)):
             with pytest.raises(EngineError, match=r"Cannot verify the certificate .* --ca-file"):
                 connect(untrusted).exists(path(numbers))
+        with pytest.raises(EngineError, match="Use the host name"):
+            connect(Address(proxy.url.replace("127.0.0.1", "localhost"), ca_file=tmp_path / "ca.pem")).exists("/")
         assert not proxy.requests
         assert connect(Address(proxy.url, ca_file=tmp_path / "ca.pem")).exists(path(numbers))
 
@@ -152,6 +154,18 @@ def test_a_search_that_fails_on_one_shard_is_no_answer(connection, index_name):
         connection.request("POST", f"/{index_name}*/_search", search)
     with pytest.raises(EngineError, match="only part of an answer"):
         connection.request("POST", f"/{index_name}*/_msearch", [{}, {}, {}, search])
+
+
+def test_a_missing_shard_spoils_an_answer_and_a_skipped_one_does_not(connection, numbers, index_name):
+    beyond = {"query": {"range": {"n": {"gte": 24}}}}
+    reply = connection.request("POST", path(numbers, "_search"), beyond, {"pre_filter_shard_size": 1})
+    assert reply["hits"]["total"]["value"] == 1
+    nowhere = {"settings": {"index.routing.allocation.require._name": "no such node"}}
+    connection.request("PUT", path(index_name), nowhere, {"wait_for_active_shards": 0})
+    connection.patience = 0
+    for endpoint in ("_search", "_count"):
+        with pytest.raises(EngineError, match="only part of an answer"):
+            connection.request("POST", f"/{numbers},{index_name}/{endpoint}")
 
 
 @pytest.mark.parametrize("damage", [{"timed_out": True}, {"_shards": {"total": 3, "successful": 2, "skipped": 0}}])

@@ -1,6 +1,5 @@
 """Throw-away engines: OpenSearch as the product runs it, and Elasticsearch in Docker."""
 
-import os
 import shutil
 import tempfile
 from contextlib import contextmanager
@@ -8,7 +7,7 @@ from pathlib import Path
 
 import psutil
 
-from kephex_es.engine.local import LocalEngine
+from kephex_es.engine.local import LocalEngine, account
 from kephex_es.engine.local.software import VERSION, Software
 
 ELASTICSEARCH_IMAGE = "docker.elastic.co/elasticsearch/elasticsearch:9.3.0"
@@ -18,9 +17,9 @@ _HOME = LocalEngine().home
 
 
 def installed_software():
-    version = os.environ.get("KEPHEX_TEST_OPENSEARCH_VERSION", VERSION)
-    software = Software(_HOME / f"opensearch-{version}", version)
+    software = Software(_HOME / f"opensearch-{VERSION}")
     _HOME.mkdir(parents=True, exist_ok=True)
+    account.let_in(_HOME)
     software.install(print)
     return software
 

@@ -1,4 +1,4 @@
-"""A program that installs one conda-forge package, with all it needs, in a folder: ``download.py SPEC FOLDER``.
+"""A program that installs conda-forge packages, with all they need, in a folder: ``download.py FOLDER SPEC...``.
 
 It is a process of its own because it needs its own event loop (a notebook has one already) and its own umask.
 """
@@ -11,16 +11,16 @@ from pathlib import Path
 import rattler
 
 
-async def download(spec: str, prefix: Path) -> None:
+async def download(prefix: Path, specs: list[str]) -> None:
     with tempfile.TemporaryDirectory(dir=prefix) as name:
         cache = Path(name)
         system = rattler.VirtualPackage.detect()
-        records = await rattler.solve(["conda-forge"], [spec], rattler.Gateway(cache), virtual_packages=system)
+        records = await rattler.solve(["conda-forge"], specs, rattler.Gateway(cache), virtual_packages=system)
         await rattler.install(records, prefix, cache, execute_link_scripts=False, show_progress=False)
 
 
 if __name__ == "__main__":
     try:
-        asyncio.run(download(sys.argv[1], Path(sys.argv[2])))
+        asyncio.run(download(Path(sys.argv[1]), sys.argv[2:]))
     except Exception as error:  # rattler's exceptions share no base
         sys.exit(str(error))

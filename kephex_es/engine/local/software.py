@@ -19,6 +19,8 @@ ELSEWHERE = "start an engine with the project's docker-compose.yml and pass --ur
 class Software:
     folder: Path
     version: str = VERSION
+    java_version: str = "25"
+    """Pinned, because the package accepts later Javas that OpenSearch does not start on."""
 
     @property
     def java_home(self) -> Path:
@@ -42,7 +44,14 @@ class Software:
             _make_readable_folder(self.folder)
             script = Path(__file__).with_name("download.py")
             done = subprocess.run(
-                [sys.executable, "-P", script, f"opensearch {self.version}.*", self.folder],
+                [
+                    sys.executable,
+                    "-P",
+                    script,
+                    self.folder,
+                    f"opensearch {self.version}.*",
+                    f"openjdk {self.java_version}.*",
+                ],
                 capture_output=True,
                 text=True,
                 umask=0o022,
