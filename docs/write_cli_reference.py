@@ -1,10 +1,12 @@
 """Prints the command reference: ``python docs/write_cli_reference.py > docs/cli.md``."""
 
 import inspect
+import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from typer import Context
 from typer.main import get_command
 
 from kephex_es.cli.app import build_app
@@ -37,10 +39,11 @@ def commands(group: Any, prefix: str = "kephex") -> Iterator[tuple[str, Any]]:
 
 
 def sections(command: Any) -> list[Section]:
+    context = Context(command)
     rows: dict[str, list[str]] = {"": []}
-    for parameter in command.params:
+    for parameter in sorted(command.params, key=lambda parameter: parameter.param_type_name):
         if parameter.name != "debug" and not parameter.hidden:
-            rows.setdefault(parameter.rich_help_panel or "", []).append(row(parameter))
+            rows.setdefault(parameter.rich_help_panel or "", []).append(row(parameter, context))
     return [(title, tuple(lines)) for title, lines in rows.items() if lines]
 
 
@@ -52,10 +55,10 @@ def spelling(parameter: Any) -> str:
     return names if parameter.is_flag else f"{names} {parameter.metavar or parameter.name.upper()}"
 
 
-def row(parameter: Any) -> str:
+def row(parameter: Any, context: Context) -> str:
     notes = [parameter.help or ""]
-    if choices := getattr(getattr(parameter, "type", None), "choices", None):
-        notes.append(f"One of {', '.join(f'`{choice}`' for choice in choices)}.")
+    if choices := re.search(r"[\w-]+(\|[\w-]+)+", parameter.make_metavar(context)):
+        notes.append(f"One of {', '.join(f'`{choice}`' for choice in choices[0].split('|'))}.")
     if parameter.default and parameter.show_default:
         notes.append(f"Default: `{parameter.default}`.")
     if parameter.required:

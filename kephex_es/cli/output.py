@@ -77,7 +77,7 @@ def progress(description: str, total: int | None = None) -> Iterator[Callable[[i
         bars.BarColumn(),
         bars.TextColumn(count),
         bars.TimeElapsedColumn() if total is None else bars.TimeRemainingColumn(),
-        console=Console(stderr=True),
+        console=Console(stderr=True, highlight=False, soft_wrap=True),
         refresh_per_second=4,
         transient=True,
         redirect_stdout=False,
