@@ -9,14 +9,18 @@ from typer import Exit, Option, Typer
 from typer.main import get_command
 
 import kephex_es
-from kephex_es.cli import engine
+from kephex_es.cli import engine, queries
 from kephex_es.cli.command import Debug, register
 
 # In the order of `--help`. A command is named after its function.
 COMMANDS: list[Callable[..., None]] = [
     # demo and indexing
     # extraction
-    # queries
+    queries.facets,
+    queries.related,
+    queries.search,
+    queries.suggest,
+    queries.show,
     # evaluation
 ]
 ENGINE_COMMANDS: list[Callable[..., None]] = [engine.start, engine.stop, engine.status]

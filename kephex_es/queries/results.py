@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-Kind = Literal["keyword", "number", "date", "boolean"]
-Interval = Literal["hour", "day", "week", "month", "quarter", "year"]
+from kephex_es.metadata import Kind
+
+Interval = Literal["day", "week", "month", "quarter", "year"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +36,7 @@ class Value:
 
 @dataclass(frozen=True, slots=True)
 class Period:
-    """The selected documents dated from `start` up to, but not including, `end` (ISO 8601, UTC)."""
+    """The selected documents dated from `start` up to, but not including, `end` (``2021-04-01``, in UTC)."""
 
     start: str
     end: str
@@ -47,8 +48,7 @@ class Timeline:
     """The selected documents over time, with no period left out."""
 
     field: str
-    interval: str
-    """The length of a period, in words: ``month``, ``5 years``."""
+    interval: Interval
     periods: list[Period]
 
 

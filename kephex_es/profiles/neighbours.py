@@ -1,0 +1,79 @@
+"""PMI neighbours: the words that turn up in the same documents far more often than by chance.
+
+Two texts whose words share neighbours are alike in the second order, as SOC-PMI has it, even with no word in common.
+"""
+
+import numpy as np
+
+from kephex_es.analysis.kernels import Array, kernel
+from kephex_es.profiles.shortlist import Shortlists, normalise, offer
+
+NEIGHBOURS_EACH = 32
+MOST_BAGS = 30_000
+
+
+class Neighbours:
+    """Derived from `bags`: each document's chief words, as rows of a vocabulary of `size`, padded with -1."""
+
+    def __init__(self, bags: Array, size: int) -> None:
+        bags = bags[:MOST_BAGS]
+        self.rows = np.flatnonzero(np.bincount(bags[bags >= 0], minlength=size) > 1)
+        """The vocabulary's rows of the words that can have neighbours, and be one."""
+        self._places = np.full(size + 1, -1, np.int32)
+        self._places[self.rows] = np.arange(len(self.rows))
+        bags = self._places[bags]
+        words = bags[bags >= 0]
+        holders = np.nonzero(bags >= 0)[0][np.argsort(words, kind="stable")]
+        self._lists = Shortlists.empty(len(self.rows), NEIGHBOURS_EACH)
+        _associate(bags, holders, np.bincount(words, minlength=len(self.rows)), *self._lists)
+
+    def around(self, words: Shortlists, rows: Array, length: int) -> Shortlists:
+        """For each list of words, which have these `rows`, its chief neighbours, as positions in `self.rows`."""
+        found = Shortlists.empty(len(words.items), length)
+        _spread(self._places[rows][words.items], words.weights, *self._lists, *found)
+        return found
+
+
+@kernel
+def _associate(bags: Array, holders: Array, frequency: Array, items: Array, weights: Array) -> None:
+    """PMI alone favours rare words, so it is weighed by how surely the word brings its neighbour along."""
+    together, met = np.zeros(len(frequency), np.int32), np.empty(len(frequency), np.int32)
+    end = 0
+    for word in range(len(frequency)):
+        count, start, end = 0, end, end + frequency[word]
+        for holder in holders[start:end]:
+            for other in bags[holder]:
+                if other >= 0 and other != word:
+                    if not together[other]:
+                        met[count] = other
+                        count += 1
+                    together[other] += 1
+        for other in met[:count]:
+            both, together[other] = together[other], 0
+            if both > 1:
+                pmi = np.log(both * len(bags) / (frequency[word] * frequency[other]))
+                offer(items[word], weights[word], other, pmi * ((both - 1) / frequency[word]) ** 0.75)
+        normalise(weights[word])
+
+
+@kernel
+def _spread(words: Array, own: Array, neighbours: Array, strengths: Array, items: Array, weights: Array) -> None:
+    sums, met = np.zeros(len(neighbours), np.float32), np.empty(len(neighbours) + 1, np.int32)
+    for document in range(len(words)):
+        count = 0
+        for rank in range(words.shape[1]):
+            word, weight = words[document, rank], own[document, rank]
+            if word < 0 or not weight:
+                continue
+            for place in range(neighbours.shape[1]):
+                if not strengths[word, place]:
+                    break
+                neighbour = neighbours[word, place]
+                met[count] = neighbour
+                count += sums[neighbour] == 0
+                sums[neighbour] += weight * strengths[word, place]
+        chief, chief_weights = items[document], weights[document]
+        for neighbour in met[:count]:
+            offer(chief, chief_weights, neighbour, sums[neighbour])
+            sums[neighbour] = 0
+        normalise(chief_weights)

@@ -1,0 +1,42 @@
+"""The heaviest few of many weighted items, kept in order as they arrive."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from kephex_es.analysis.kernels import Array, step
+
+
+class Shortlists(NamedTuple):
+    """One list a row, heaviest first. A weight of 0 ends it."""
+
+    items: Array
+    weights: Array
+
+    @classmethod
+    def empty(cls, rows: int, length: int) -> "Shortlists":
+        return cls(np.zeros((rows, length), np.int32), np.zeros((rows, length), np.float32))
+
+
+@step
+def offer(items: Array, weights: Array, item: int, weight: float) -> None:
+    """Put `item` in its place, if it has one. Of equal weights the earlier comes first."""
+    place = len(weights) - 1
+    if weight <= weights[place]:
+        return
+    while place and weights[place - 1] < weight:
+        items[place], weights[place] = items[place - 1], weights[place - 1]
+        place -= 1
+    items[place], weights[place] = item, weight
+
+
+@step
+def normalise(weights: Array) -> None:
+    """Scale to a Euclidean length of 1."""
+    squares = 0.0
+    for weight in weights:
+        squares += weight * weight
+    if squares:
+        scale = 1 / np.sqrt(squares)
+        for place in range(len(weights)):
+            weights[place] *= scale

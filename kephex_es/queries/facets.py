@@ -1,0 +1,85 @@
+"""Facets: a selection's keyphrases, the values of its fields, and its spread over time."""
+
+from collections import Counter
+
+from kephex_es.errors import UsageError
+from kephex_es.metadata import Kind
+from kephex_es.queries import counting, dates
+from kephex_es.queries.results import Facets, Interval, Period, Timeline, Value
+from kephex_es.queries.selection import Selection
+from kephex_es.queries.target import Json, Target
+
+_READABLE_PERIODS = 60
+_MOST_PERIODS = 20_000
+
+
+def facets(
+    target: Target,
+    selection: Selection,
+    size: int,
+    distinctive: bool = False,
+    fields: list[str] | None = None,
+    timeline: str | None = None,
+    interval: Interval | None = None,
+) -> Facets:
+    if interval and interval not in dates.DAYS:
+        raise UsageError(f"Unknown interval {interval!r}. Choose from: {', '.join(dates.DAYS)}.")
+    if interval and not timeline:
+        raise UsageError("An interval needs a timeline. Name a date field for it.")
+    columns = [(field, kind, column) for field in fields or () for kind, column in target.columns(field).items()]
+    also = {f"field{place}": _value_count(kind, column, size) for place, (_, kind, column) in enumerate(columns)}
+    if timeline:
+        also["dates"] = {"stats": {"field": _date_column(target, timeline)}}
+    found = counting.leading(target, selection, size, distinctive, also)
+
+    values: dict[str, Counter[str]] = {field: Counter() for field in fields or ()}
+    error_bound = found.error_bound
+    for place, (field, kind, _) in enumerate(columns):
+        result = found.aggregations[f"field{place}"]
+        values[field].update({_written(kind, bucket): bucket["doc_count"] for bucket in result["buckets"]})
+        error_bound = max(error_bound, result["doc_count_error_upper_bound"])
+    return Facets(
+        found.total,
+        found.facets,
+        error_bound,
+        {field: [Value(*pair) for pair in counts.most_common(size)] for field, counts in values.items()},
+        _timeline(target, selection, timeline, interval, found.aggregations["dates"]) if timeline else None,
+    )
+
+
+def _value_count(kind: Kind, column: str, size: int) -> Json:
+    return counting.terms(column, size, **({"format": "strict_date_optional_time"} if kind == "date" else {}))
+
+
+def _written(kind: Kind, bucket: Json) -> str:
+    """A counted value as a filter takes it."""
+    if kind == "number":
+        return str(bucket["key"]).removesuffix(".0")
+    if kind == "date":
+        return bucket["key_as_string"].removesuffix("T00:00:00.000Z")
+    return bucket["key_as_string" if kind == "boolean" else "key"]
+
+
+def _date_column(target: Target, field: str) -> str:
+    if column := target.columns(field).get("date"):
+        return column
+    dated = sorted(name for name, kinds in target.layout.columns.items() if "date" in kinds)
+    advice = f"These do: {', '.join(dated)}." if dated else "Dates are recognised when written like 2021-04-05."
+    raise UsageError(f"The field {field!r} holds no dates. {advice}")
+
+
+def _timeline(target: Target, selection: Selection, field: str, interval: Interval | None, extent: Json) -> Timeline:
+    if not extent["count"]:
+        return Timeline(field, interval or "month", [])
+    days = (extent["max"] - extent["min"]) / dates.DAY
+    if interval is None:
+        interval = next((name for name, length in dates.DAYS.items() if days / length <= _READABLE_PERIODS), "year")
+    if days / dates.DAYS[interval] > _MOST_PERIODS:
+        raise UsageError(f"The dates in {field!r} span over {_MOST_PERIODS:,} {interval}s. Choose a longer interval.")
+    histogram = {"field": _date_column(target, field), "calendar_interval": interval}
+    _, results = counting.count(target, selection.query(), {"periods": {"date_histogram": histogram}})
+    periods = [
+        Period(dates.day_of(bucket["key"]), dates.day_of(dates.end_of(bucket["key"], interval)), bucket["doc_count"])
+        for bucket in results["periods"]["buckets"]
+    ]
+    return Timeline(field, interval, periods)

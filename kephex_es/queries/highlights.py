@@ -1,0 +1,110 @@
+"""Finding words and keyphrases in stored text. Results are offsets and plain segments, never markup."""
+
+import re
+from collections.abc import Iterator, Mapping
+from os.path import commonprefix
+
+from kephex_es import languages
+from kephex_es.queries.results import Mark, Segment
+
+SNIPPET = 240
+"""About how many characters a snippet has."""
+
+_LETTER = r"[\w\u00ad\u0300-\u036f\u0900-\u0963\u0970-\u0dff]"
+_WORD = re.compile(rf"(?:(?<![\w.])\.)?{_LETTER}+(?:\.{_LETTER}+|['’]s\b)*(?:\+\+|#)?")
+_JOINT = re.compile(r"[-‐‑–'’]|[^\S\n]*\n?[^\S\n]*")
+_SPACES = re.compile(r"\s+")
+_LEAD_IN = 60
+_MOST_MATCHES = 200
+
+Span = tuple[int, int, str]
+
+
+class Highlighter:
+    """Marks the words of one query, in their other inflections too."""
+
+    def __init__(self, query: str, language: str) -> None:
+        self._language = languages.load(language)
+        typed = {word.lower() for word in _WORD.findall(query)}
+        telling = typed.difference(self._language.lists.get("stop", ())) or typed
+        self._wanted = {self._language.fold(word) for word in telling}
+        starts = sorted({re.escape(word[:3]) for word in telling | self._wanted if word})
+        self._starts = re.compile(rf"(?<!{_LETTER})(?:{'|'.join(starts)})", re.IGNORECASE) if starts else None
+
+    def whole(self, text: str) -> list[Segment]:
+        return _segments(text, list(self._matches(text)), 0, len(text))
+
+    def snippet(self, text: str) -> list[Segment]:
+        """The first passage with the most different words of the query."""
+        matches = list(self._matches(text))
+
+        def variety(place: int) -> int:
+            limit = matches[place][0] + SNIPPET - _LEAD_IN
+            return len({word for _, end, word in matches[place : place + 20] if end <= limit})
+
+        first = matches[max(range(len(matches)), key=variety)][0] if matches else 0
+        start = _opening(text, first)
+        end = start + SNIPPET
+        if end < len(text) and (space := text.rfind(" ", end - _LEAD_IN, end)) > 0:
+            end = space
+        inside = [match for match in matches if start <= match[0] and match[1] <= end]
+        segments = [Segment(_SPACES.sub(" ", part.text), part.match) for part in _segments(text, inside, start, end)]
+        return [*([Segment("… ")] if start else []), *segments, *([Segment(" …")] if end < len(text) else [])]
+
+    def _matches(self, text: str) -> Iterator[Span]:
+        if not self._starts:
+            return
+        found = end = 0
+        for start in self._starts.finditer(text):
+            if start.start() >= end and (word := _WORD.match(text, start.start())):
+                folded = self._language.fold(word[0])
+                if wanted := next((wanted for wanted in self._wanted if self._are_kin(folded, wanted)), None):
+                    found, end = found + 1, word.end()
+                    yield word.start(), end, wanted
+                    if found == _MOST_MATCHES:
+                        return
+
+    def _are_kin(self, one: str, other: str) -> bool:
+        """Whether a stemmer would be likely to join two folded words."""
+        shared = len(commonprefix([one, other]))  # noqa: RUF071 (words, not paths)
+        endings = {one[shared:], other[shared:]} - {""}
+        inflected = endings <= {"e", *self._language.family_endings}
+        return not endings or (shared >= 4 and inflected) or (shared >= 6 and max(map(len, endings)) <= 5)
+
+
+def marks(text: str, phrases: Mapping[str, str], codes: list[str]) -> list[Mark]:
+    """Where `phrases` (identity to readable form) stand in `text`. Of two that overlap, the first and longest wins."""
+    words = list(_WORD.finditer(text))
+    longest = max((key.count(" ") + 1 for key in phrases), default=0)
+    firsts = {key.partition(" ")[0] for key in phrases}
+    found: list[Mark] = []
+    for fold in (languages.load(code).fold for code in codes):
+        folded = [fold(word[0]) for word in words]
+        for first in (place for place, word in enumerate(folded) if word in firsts):
+            for last in range(first, min(first + longest, len(words))):
+                if last > first and not _JOINT.fullmatch(text, words[last - 1].end(), words[last].start()):
+                    break
+                if phrase := phrases.get(" ".join(folded[first : last + 1])):
+                    found.append(Mark(words[first].start(), words[last].end(), phrase))
+    kept: list[Mark] = []
+    for mark in sorted(found, key=lambda mark: (mark.start, -mark.end)):
+        if not kept or kept[-1].end <= mark.start:
+            kept.append(mark)
+    return kept
+
+
+def _opening(text: str, position: int) -> int:
+    """Where a passage that shows `position` starts: at a sentence if one begins shortly before, else at a word."""
+    earliest = position - _LEAD_IN
+    if earliest <= 0:
+        return 0
+    sentence = max(text.rfind(". ", earliest, position), text.rfind("\n\n", earliest, position))
+    return sentence + 2 if sentence >= 0 else text.find(" ", earliest, position) + 1 or position
+
+
+def _segments(text: str, matches: list[Span], start: int, end: int) -> list[Segment]:
+    segments = []
+    for first, last, _ in matches:
+        segments += [Segment(text[start:first]), Segment(text[first:last], match=True)]
+        start = last
+    return [segment for segment in (*segments, Segment(text[start:end])) if segment.text]

@@ -1,0 +1,85 @@
+"""A document as the related query sees it, read from what `profiles` stored."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from kephex_es import layout
+from kephex_es.queries.target import Json, Target
+
+SOURCE = [layout.TITLE, layout.PHRASES, layout.KEYS, layout.TERMS]
+"""The stored fields that describe a result. A document that is asked about needs its weights as well."""
+
+_COPY_OVERLAP = 0.8
+_FEWEST_WORDS_OF_A_STORY = 15
+_MOST_BLENDED = {"weights": 60, "words": 100, "neighbours": 50}
+_MOST_REPEATS = 4
+
+
+@dataclass(frozen=True)
+class Likeness:
+    title: str
+    phrases: dict[str, str]
+    """The readable form of each keyphrase, by identity."""
+    weights: dict[str, float]
+    """By identity, escaped as it is stored."""
+    words: list[str]
+    """The most telling first, each repeated by its weight; so are `neighbours`."""
+    neighbours: list[str]
+
+    @classmethod
+    def of(cls, target: Target, source: Json) -> Self:
+        added = source.get("kephex", {})
+        own, mark, others = added.get("terms", "").partition(f" {layout.NEIGHBOUR}")
+        weights = added.get("weights", {})
+        if target.blocked:
+            weights = {key: weight for key, weight in weights.items() if layout.unescape(key) not in target.blocked}
+        return cls(layout.title_of(source), target.keyphrases(added), weights, own.split(), (mark + others).split())
+
+    @classmethod
+    def blend(cls, members: Sequence[Self]) -> Self:
+        """Several documents as one, in which what they have in common weighs most."""
+        weights: Counter[str] = Counter()
+        for member in members:
+            weights.update(member.weights)
+        words = Counter(word for member in members for word in member.words)
+        neighbours = Counter(word for member in members for word in member.neighbours)
+        scale = min(1, _MOST_REPEATS / max([1, *words.values(), *neighbours.values()]))
+
+        def repeated(counts: Counter[str], most: int) -> list[str]:
+            return [word for word, count in counts.most_common(most) for _ in range(max(1, round(count * scale)))]
+
+        return cls(
+            "",
+            {key: phrase for member in members for key, phrase in member.phrases.items()},
+            {key: weight * scale for key, weight in weights.most_common(_MOST_BLENDED["weights"])},
+            repeated(words, _MOST_BLENDED["words"]),
+            repeated(neighbours, _MOST_BLENDED["neighbours"]),
+        )
+
+    def shared_phrases(self, other: Self) -> list[str]:
+        keys = [key for key in other.phrases if key in self.phrases]
+        return [other.phrases[key] for key in sorted(keys, key=lambda key: -self.weights.get(layout.escape(key), 0))]
+
+    def shared_words(self, other: Self) -> list[str]:
+        """The words that both use, apart from those of the phrases that they share."""
+        told = {word for key in other.phrases if key in self.phrases for word in key.split()}
+        return list(dict.fromkeys(filter((set(other.words) - told).__contains__, self.words)))
+
+
+class Story:
+    """A document, and the ids of the later results that say the same."""
+
+    def __init__(self, id: str, score: float, likeness: Likeness) -> None:
+        self.id, self.score, self.likeness = id, score, likeness
+        self.copies: list[str] = []
+        self._words = set(likeness.words)
+
+    def is_copy_of(self, other: Self) -> bool:
+        """Whether they have nearly the same words. Short texts do by chance, so they need the same title too."""
+        both = len(self._words & other._words)
+        either = len(self._words) + len(other._words) - both
+        if both < _COPY_OVERLAP * either:
+            return False
+        return both >= _FEWEST_WORDS_OF_A_STORY or self.likeness.title == other.likeness.title

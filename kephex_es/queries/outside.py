@@ -1,0 +1,33 @@
+"""Texts that are not in the index. This is the one part of `queries` that loads the extractor."""
+
+from kephex_es import sources, store
+from kephex_es.analysis import analyse
+from kephex_es.annotation import TOP, annotations
+from kephex_es.corpus import Corpus
+from kephex_es.documents import Reject
+from kephex_es.engine import Connection
+from kephex_es.errors import UsageError
+from kephex_es.layout import Layout
+from kephex_es.profiles import Profiler
+from kephex_es.queries.target import Json
+from kephex_es.ranking import rank
+
+_FIELDS = sources.ReadOptions(title_field="title", text_fields=("text",))
+
+
+class Outsiders:
+    """Treats a text as the index treated its own documents, by the stored settings and corpus model."""
+
+    def __init__(self, connection: Connection, layout: Layout) -> None:
+        self.layout = layout
+        self._corpus = Corpus(store.load_counts(connection, layout), layout.settings)
+        self._profiler = Profiler(self._corpus)
+
+    def as_if_stored(self, title: str, text: str) -> Json:
+        [document] = sources.read([{"id": "text", "title": title, "text": text}], _FIELDS)
+        if isinstance(document, Reject):
+            raise UsageError(f"The text cannot be used: {document.reason}")
+        batch = analyse([document], self.layout.settings)
+        ranked = rank(batch, self._corpus, self.layout.settings, TOP)
+        [added] = annotations(batch, ranked, self._profiler.profiles(batch, ranked))
+        return {"kephex": added}

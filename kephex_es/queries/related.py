@@ -1,0 +1,95 @@
+"""Related documents: one search for what a document's stored profile holds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from kephex_es import layout
+from kephex_es.engine import weight_clause
+from kephex_es.queries.likeness import SOURCE, Likeness, Story
+from kephex_es.queries.results import Relative
+from kephex_es.queries.selection import Selection
+from kephex_es.queries.target import MOST_RESULTS, Json, Target
+
+MOST_RELATED = 1_000
+MOST_READ = 5_000
+"""The most ids in one read."""
+
+_SEARCHES_AT_ONCE = 500
+_WORDS_SHOWN = 5
+_WIDENING = 6
+
+
+@dataclass(frozen=True)
+class Mix:
+    """How much each kind of evidence counts. Zero leaves it out."""
+
+    phrases: float = 20.0
+    words: float = 1.0
+    neighbours: float = 0.5
+
+
+@dataclass(frozen=True)
+class Question:
+    likeness: Likeness
+    exclude: list[str]
+
+
+def likenesses(target: Target, ids: list[str]) -> list[Likeness]:
+    parts = (ids[start : start + MOST_READ] for start in range(0, len(ids), MOST_READ))
+    return [Likeness.of(target, source) for part in parts for source in target.read(part, [*SOURCE, layout.WEIGHTS])]
+
+
+def related(
+    target: Target, questions: Sequence[Question], selection: Selection, size: int, mix: Mix
+) -> list[list[Relative]]:
+    """A list for each question. One that copies have left short is asked again, for more."""
+    answers: list[list[Relative]] = [[] for _ in questions]
+    queries = {place: _query(target, question, selection, mix) for place, question in enumerate(questions)}
+    waiting = [place for place, query in queries.items() if query["bool"]["should"]]
+    depth = size + 2 + size // 5
+    while waiting:
+        common = {"size": depth, "track_total_hits": False, "_source": SOURCE}
+        at_once = max(1, min(_SEARCHES_AT_ONCE, MOST_RESULTS // depth))
+        short = []
+        for start in range(0, len(waiting), at_once):
+            places = waiting[start : start + at_once]
+            replies = target.search_each([{"query": queries[place], **common} for place in places])
+            for place, reply in zip(places, replies, strict=True):
+                hits = reply["hits"]["hits"]
+                answers[place] = [_explained(questions[place], story) for story in _stories(target, hits, size)]
+                if len(answers[place]) < size and len(hits) == depth < MOST_RESULTS:
+                    short.append(place)
+        waiting, depth = short, min(depth * _WIDENING, MOST_RESULTS)
+    return answers
+
+
+def _query(target: Target, question: Question, selection: Selection, mix: Mix) -> Json:
+    likeness, weights_type = question.likeness, target.layout.weights_type
+    should = [
+        weight_clause(weights_type, layout.WEIGHTS, key, round(mix.phrases * weight, 4))
+        for key, weight in likeness.weights.items()
+        if mix.phrases
+    ]
+    for terms, boost in ((likeness.words, mix.words), (likeness.neighbours, mix.neighbours)):
+        if terms and boost:
+            should.append({"match": {layout.TERMS: {"query": " ".join(terms), "boost": boost}}})
+    clauses = {"should": should, "minimum_should_match": 1, "must_not": {"ids": {"values": question.exclude}}}
+    return {"bool": clauses | ({"filter": selection.filters} if selection.filters else {})}
+
+
+def _stories(target: Target, hits: list[Json], size: int) -> list[Story]:
+    """The first `size` hits that are not copies of a better one."""
+    stories: list[Story] = []
+    for hit in hits:
+        story = Story(hit["_id"], hit["_score"], Likeness.of(target, hit["_source"]))
+        if original := next(filter(story.is_copy_of, stories), None):
+            original.copies.append(story.id)
+        elif len(stories) < size:
+            stories.append(story)
+    return stories
+
+
+def _explained(question: Question, story: Story) -> Relative:
+    asked, found = question.likeness, story.likeness
+    words = asked.shared_words(found)[:_WORDS_SHOWN]
+    return Relative(story.id, found.title, round(story.score, 4), asked.shared_phrases(found), words, story.copies)

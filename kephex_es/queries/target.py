@@ -1,0 +1,107 @@
+"""The index that a query is put to."""
+
+import difflib
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from kephex_es import languages
+from kephex_es.engine import Connection, path
+from kephex_es.errors import NotFoundError, UsageError
+from kephex_es.layout import Layout
+from kephex_es.metadata import Kind
+
+Json = dict[str, Any]
+Watcher = Callable[[str, str, Json | list[Json]], None]
+"""Is shown the method, path and body of each request before it is sent."""
+
+MOST_RESULTS = 10_000
+"""The deepest that either engine pages by default."""
+
+
+class Target:
+    """An index as it was described at one moment, with the vocabulary that applies to it."""
+
+    def __init__(self, name: str, connection: Connection, block: Iterable[str], watcher: Watcher | None) -> None:
+        self.name = name
+        self.connection = connection
+        self.layout = Layout.read(connection, name)
+        self.languages = self.layout.languages or ["en"]
+        self._watcher = watcher
+        vocabulary = self.layout.settings.vocabulary
+        self._synonyms: dict[str, set[str]] = {}
+        for group in vocabulary.synonyms:
+            members = {key for phrase in group for key in languages.identities(phrase, self.languages)}
+            for key in members:
+                self._synonyms.setdefault(key, set()).update(members)
+        self.blocked = {key for phrase in (*vocabulary.block, *block) for key in self.keys(phrase)}
+        """The identities of the phrases that no result may show."""
+
+    def keys(self, phrase: str) -> list[str]:
+        """The identities that `phrase`, in any form or as a synonym, may be stored under."""
+        own = languages.identities(phrase, self.languages)
+        return sorted(own.union(*(self._synonyms.get(key, ()) for key in own)))
+
+    def allows(self, phrase: str) -> bool:
+        return not self.blocked or self.blocked.isdisjoint(self.keys(phrase))
+
+    def keyphrases(self, added: Json) -> dict[str, str]:
+        """From the `kephex` part of a stored document: each identity that is not blocked, with its readable form."""
+        pairs = zip(added.get("keys", ()), added.get("phrases", ()), strict=True)
+        return {key: phrase for key, phrase in pairs if key not in self.blocked}
+
+    def columns(self, field: str) -> dict[Kind, str]:
+        """Where the values of one of the user's fields are held, by kind."""
+        known = self.layout.columns
+        if field in known:
+            return known[field]
+        if close := difflib.get_close_matches(field.lower(), known, 1):
+            advice = f"Did you mean {close[0]!r}?"
+        else:
+            advice = f"Its fields are: {', '.join(sorted(known)[:30])}." if known else "It has only titles and text."
+        raise NotFoundError(f"The index {self.name!r} has no field {field!r} to filter or count. {advice}")
+
+    def search(self, body: Json) -> Json:
+        return self._send("_search", body)
+
+    def search_each(self, bodies: Sequence[Json]) -> list[Json]:
+        """The replies to several searches, in one round trip."""
+        if len(bodies) <= 1:
+            return [self.search(body) for body in bodies]
+        return self._send("_msearch", [line for body in bodies for line in ({}, body)])["responses"]
+
+    def read(self, ids: Sequence[str], source: list[str] | bool = True) -> list[Json]:
+        """The stored form of each of these documents, in order."""
+        if "" in ids:
+            raise UsageError("A document id cannot be empty.")
+        if self.layout.enriched:  # the user's index may route its documents, which only a search is blind to
+            hits = self.search({"query": {"ids": {"values": ids}}, "size": len(ids), "_source": source})["hits"]["hits"]
+        else:
+            hits = self._send("_mget", {"docs": [{"_id": id, "_source": source} for id in ids]})["docs"]
+        found = {hit["_id"]: hit.get("_source", {}) for hit in hits if hit.get("found", True)}
+        if missing := [id for id in ids if id not in found]:
+            more = f" and {len(missing) - 5} more" if len(missing) > 5 else ""
+            raise NotFoundError(
+                f"The index {self.name!r} has no document {', '.join(map(repr, missing[:5]))}{more}. "
+                f"Find ids with: kephex search WORDS --index {self.name}"
+            )
+        return [found[id] for id in ids]
+
+    def _send(self, endpoint: str, body: Json | list[Json]) -> Json:
+        target = path(self.name, endpoint)
+        if self._watcher:
+            self._watcher("POST", target, body)
+        return self.connection.request("POST", target, body)
+
+
+def check_size(size: int, most: int = MOST_RESULTS) -> None:
+    if not 0 <= size <= most:
+        raise UsageError(f"size must be from 0 to {most:,}, not {size:,}.")
+
+
+def any_of(clauses: list[Json]) -> Json:
+    return clauses[0] if len(clauses) == 1 else {"bool": {"should": clauses, "minimum_should_match": 1}}
+
+
+def several(values: str | Iterable[str]) -> list[str]:
+    """Each of `values` once. A lone string is one value, not its letters."""
+    return [values] if isinstance(values, str) else list(dict.fromkeys(map(str, values)))
