@@ -5,7 +5,8 @@ import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass, field
-from pathlib import Path, PurePosixPath
+from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from kephex_es.documents import Document, Reject
@@ -13,7 +14,7 @@ from kephex_es.errors import SourceError
 from kephex_es.sources import formats, limits
 from kephex_es.sources.fields import text_of
 from kephex_es.sources.formats import archive
-from kephex_es.sources.ids import ContentIds, file_id, given_id
+from kephex_es.sources.ids import ContentIds, given_id, place_id
 from kephex_es.sources.limits import FAILURES, BadRecordError
 from kephex_es.sources.options import Notify, ReadOptions
 from kephex_es.sources.records import Assembler, Row
@@ -24,9 +25,14 @@ from kephex_es.sources.values import plain
 STANDARD_INPUT = Path("-")
 
 
+class _NoDocumentsError(BadRecordError):
+    """All of an archive was skipped, which is a failure only if the user named it."""
+
+
 @dataclass(frozen=True)
 class FilePart:
     path: Path
+    """Absolute and free of links, unless it is a pipe."""
     name: str
     """As the user would write it."""
     named: bool
@@ -37,7 +43,7 @@ class FilePart:
     twins: Mapping[str, int] = field(default_factory=dict)
     """How many records identical to this piece's came before it, by made-up id."""
 
-    @property
+    @cached_property
     def is_pipe(self) -> bool:
         return self.path == STANDARD_INPUT or not self.path.is_file()
 
@@ -50,7 +56,7 @@ class FilePart:
                 if self.piece:
                     records = Assembler(self.options, notify, content_id).documents(self.piece(source))
                 else:
-                    records = _records(source, None if self.is_pipe else os.path.realpath(self.path), content_id)
+                    records = _records(source, None if self.is_pipe else str(self.path), content_id)
                 if first := next(records, None):
                     started = True
                     yield first
@@ -58,10 +64,11 @@ class FilePart:
         except FAILURES as error:
             if self.named and not started:
                 raise SourceError(f"Cannot read {self.name}: {_reason(error)}.") from error
-            yield Reject(self.name, ("the rest of it cannot be read: " if started else "") + _reason(error))
+            if not isinstance(error, _NoDocumentsError):
+                yield Reject(self.name, ("the rest of it cannot be read: " if started else "") + _reason(error))
 
 
-def shown(path: Path) -> str:
+def shown(path: Path | str) -> str:
     return "standard input" if path == STANDARD_INPUT else os.fsencode(path).decode(errors="backslashreplace")
 
 
@@ -96,9 +103,10 @@ def _document(source: Input, chosen: formats.Format, place: str | None, content_
     fields["format"] = chosen.name
     limits.check_size(len(fields["text"]))
     if place:
-        path = PurePosixPath(shown(Path(place)).replace(os.sep, "/"))
-        fields |= {"path": str(path), "folder": str(path.parent), "filename": path.name}
-    key = given_id(fields.get(source.options.id_field or "")) or (file_id(place) if place else content_id(fields))
+        path = shown(place).replace(os.sep, "/")
+        folder, _, filename = path.rpartition("/")
+        fields |= {"path": path, "folder": folder, "filename": filename}
+    key = given_id(fields.get(source.options.id_field or "")) or (place_id(place) if place else content_id(fields))
     return Document(key, text_of(fields, "title"), fields["text"], fields, source.name, "title", ("text",))
 
 
@@ -106,7 +114,7 @@ def _members(source: Input, place: str | None, content_id: ContentIds) -> Iterat
     """An archive is read as a folder is."""
     skipped, found = Skipped(), False
     for member, opener in archive.members(source):
-        name = f"{source.name}/{shown(Path(member))}"
+        name = f"{source.name}/{shown(member)}"
         if any(map(is_hidden, member.split("/"))):
             skipped.add(name, "hidden")
         elif formats.by_name(member) is formats.ARCHIVE:
@@ -125,7 +133,7 @@ def _members(source: Input, place: str | None, content_id: ContentIds) -> Iterat
                 yield Reject(name, _reason(error))
     skipped.report(source.notify)
     if not found:
-        raise BadRecordError(f"it holds no file in a format that can be read ({', '.join(formats.NAMES)})")
+        raise _NoDocumentsError(f"it holds no file in a format that can be read ({', '.join(formats.NAMES)})")
 
 
 def _reason(error: Exception) -> str:

@@ -79,7 +79,7 @@ class Finder:
         real = os.path.realpath(path)
         fresh = real not in self._seen
         self._seen.add(real)
-        place = path if path == STANDARD_INPUT else path.absolute()
+        place = Path(real) if path != STANDARD_INPUT and path.is_file() else path
         yield FilePart(place, shown(path), named, self._options) if fresh else None
 
 

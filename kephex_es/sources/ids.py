@@ -3,7 +3,6 @@
 import hashlib
 import os
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 import orjson
@@ -26,7 +25,11 @@ def given_id(value: Any) -> str | None:
 
 def file_id(path: str | os.PathLike[str]) -> str:
     """The id of a file that is one document: its absolute path, so that an edit updates the document."""
-    name = os.fsencode(Path(os.path.realpath(path)).as_posix())
+    return place_id(os.path.realpath(path))
+
+
+def place_id(real_path: str) -> str:
+    name = os.fsencode(real_path.replace(os.sep, "/"))
     readable = name.decode(errors="backslashreplace")
     if len(readable.encode()) <= limits.ID_BYTES:
         return readable

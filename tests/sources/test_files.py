@@ -85,6 +85,16 @@ def test_a_folder_with_nothing_to_read_is_an_error(reading, save):
         reading("docs")
 
 
+def test_an_archive_of_other_things_fails_only_if_it_was_named(reading, save):
+    save("photos/a.png", "")
+    archive = shutil.make_archive("docs/photos", "zip", "photos")
+    result = reading("docs")
+    assert result.records == []
+    assert "docs/photos.zip/a.png" in result.said
+    with pytest.raises(SourceError, match="holds no file"):
+        reading(archive)
+
+
 def test_wrong_options_are_usage_errors(reading):
     with pytest.raises(UsageError, match="encoding 'klingon'"):
         ReadOptions(encoding="klingon")

@@ -22,6 +22,9 @@ LINES = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in RECO
         LINES.replace("\n", ",\n"),
         LINES.encode("utf-16"),
         json.dumps(RECORDS),
+        json.dumps(
+            {key: {str(row): record[key] for row, record in enumerate(RECORDS)} for key in RECORDS[0]}, indent=1
+        ),
         json.dumps(RECORDS, indent=2),
         json.dumps(RECORDS)[:-1] + ",]",
         "\n".join(json.dumps(record, indent=2) for record in RECORDS),
@@ -35,6 +38,17 @@ LINES = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in RECO
 def test_every_layout_gives_the_same_records(load, name, content):
     result = load(name, content)
     assert (result.fields, result.rejects) == (RECORDS, [])
+
+
+@pytest.mark.parametrize("content", [LINES, json.dumps(RECORDS, indent=1)], ids=["lines", "array"])
+def test_comments_and_code_fences_are_no_records(load, content):
+    result = load("a.json", f"```json\n// exported today\n{content}\n```\n")
+    assert (result.fields, result.rejects) == (RECORDS, [])
+
+
+def test_a_wrapper_does_not_hide_the_fields_of_its_records(load):
+    with pytest.raises(SourceError, match="fields are 'prose'"):
+        load("a.json", '{"items": [{"prose": "Pumps"}]}')
 
 
 def test_an_article_with_comments_is_not_a_wrapper(load):
@@ -58,7 +72,9 @@ def test_a_broken_line_is_reported_and_its_neighbours_load(load, name, position,
     assert [(reject.origin, reject.record) for reject in result.rejects] == [(f"{name}:{position + 1}", bad)]
 
 
-@pytest.mark.parametrize("bad", ['{"text": "a" "b": {"c": "}"}}', '{\n"text": "no end\n}', "nonsense", "[7]"])
+@pytest.mark.parametrize(
+    "bad", ['{"text": "a" "b": {"c": "}"}}', '{\n"text": "no end\n}', '{"text": "cut', "nonsense", "[7]"]
+)
 def test_a_broken_item_of_an_array_is_reported_and_its_neighbours_load(load, bad):
     result = load("a.json", f'[\n{{"text": "one"}},\n{bad},\n{{"text": "two"}}\n]')
     assert result.texts == ["one", "two"]

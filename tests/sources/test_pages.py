@@ -57,6 +57,13 @@ def test_prose_between_rules_is_not_front_matter(load):
     assert load("a.md", "---\nJust prose.\n\n---\nMore.").only.text == "Just prose.\n\nMore."
 
 
+@pytest.mark.parametrize("yaml", ["a: " + "[" * 40_000 + "]" * 40_000, "a: &a [x]\nb: [*a, *a]"], ids=["deep", "alias"])
+def test_front_matter_that_could_explode_stays_text(load, yaml):
+    document = load("a.md", f"---\n{yaml}\n---\nPumps").only
+    assert "a" not in document.fields
+    assert document.text.endswith("Pumps")
+
+
 def test_front_matter_can_give_the_id(load):
     assert load("a.md", '+++\nslug = "pumps"\n+++\nText', id_field="slug").only.id == "pumps"
 

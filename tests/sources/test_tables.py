@@ -28,6 +28,7 @@ def separated(separator):
         CLEAN.replace("\n", "\r"),
         *map(separated, [";", "\t", "|", ", "]),
         separated("\t").encode("utf-16"),
+        f"```csv\n{CLEAN}```\n",
         "sep=;\n" + separated(";"),
         "Summary,,\nExported by Ann, today\nDescription,All notes\n\n" + CLEAN,
         CLEAN.replace("\n2", "\n,,\n\n2") + ",,\n",
@@ -41,6 +42,13 @@ def separated(separator):
 def test_as_spreadsheets_save_them(load, name, content):
     result = load(name, content)
     assert (result.fields, result.rejects) == (RECORDS, [])
+
+
+def test_rows_of_units_and_totals_are_skipped_and_named(load):
+    result = load("a.csv", "id,text,price\n,,(EUR)\n1,Total,2\n2,,3\nTotal,,5\n")
+    assert (result.ids, result.rejects) == (["1", "2"], [])
+    assert "a.csv:2, a row of units" in result.said
+    assert "a.csv:5, a row of totals" in result.said
 
 
 def test_a_table_saved_as_txt_is_a_table(load):

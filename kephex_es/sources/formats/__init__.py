@@ -11,6 +11,7 @@ from types import ModuleType
 
 from kephex_es.errors import UsageError
 from kephex_es.sources.formats import csv
+from kephex_es.sources.formats.jsonl import after_gap
 from kephex_es.sources.options import ReadOptions
 from kephex_es.sources.streams import PACKED_SUFFIXES, Input
 
@@ -102,7 +103,7 @@ def _is_lines(opening: str) -> bool:
 
 
 def _kind_of_json(opening: str, presumed: Format) -> Format:
-    first, _, rest = opening.lstrip().partition("\n")
+    first, _, rest = opening[after_gap(opening, 0) :].partition("\n")
     first, rest = first.rstrip(), rest.strip()
     if first.startswith("["):
         is_broken_line = first.endswith("]") and rest.startswith("{")

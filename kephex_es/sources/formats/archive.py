@@ -28,6 +28,8 @@ def members(source: Input) -> Iterator[tuple[str, Callable[[], Any]]]:
         else:
             with tarfile.open(fileobj=source.stream, mode="r|") as tar:
                 for member in tar:
+                    if member.issparse():
+                        limits.check_expansion(0, member.size)
                     if member.isfile():
                         yield _inside(member.name), partial(tar.extractfile, member)
     except FAILURES as error:

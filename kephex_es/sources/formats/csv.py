@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from kephex_es.documents import Reject
 from kephex_es.sources import limits
 from kephex_es.sources.formats import table
-from kephex_es.sources.formats.jsonl import excerpt
+from kephex_es.sources.formats.jsonl import FENCE, excerpt
 from kephex_es.sources.limits import BadRecordError
 from kephex_es.sources.records import Row
 from kephex_es.sources.streams import Input
@@ -41,11 +41,13 @@ class _Reading(NamedTuple):
 
 def rows(source: Input) -> Iterator[Row]:
     csv.field_size_limit(max(csv.field_size_limit(), limits.RECORD_SIZE))
-    return table.records(_Parser(source, _best_reading(source)).lines(), source.options)
+    return table.records(_Parser(source, _best_reading(source)).lines(), source)
 
 
 def is_surely_table(source: Input) -> bool:
     first_line = source.opening.lstrip().partition("\n")[0].replace('"', "")
+    if not re.search(r"\t|[,;]\S", first_line):
+        return False
     tabs, commas = (table.find_header([re.split(gap, first_line)], source.options) for gap in ("\t", "[,;](?! )"))
     return (tabs.known > 0 and tabs.width > 1) or commas.known > 1
 
@@ -88,6 +90,8 @@ class _Parser:
             origin, taken = f"{self._source.name}:{number}", [line]
             try:
                 limits.check_size(len(line))
+                if line.startswith("```") and FENCE.fullmatch(line):
+                    line = "\n"
                 cells = self._quoted(taken) if '"' in line else self._split(line)
                 for each in taken:
                     self._source.check_decoded(each)

@@ -36,17 +36,22 @@ def fields(source: Input) -> dict[str, Any]:
     except (*archive.FAILURES, KeyError, SyntaxError, ValueError) as error:
         raise BadRecordError("not a Word document, or a damaged one") from error
     paragraphs = [paragraph for root in (document.element.body, *notes) for paragraph in _paragraphs(root)]
-    first = next((paragraph for paragraph in document.paragraphs if paragraph.text.strip()), None)
-    title = stated.title
-    if first and first.style and paragraphs[:1] == [first.text.strip()]:
-        is_title = first.style.name == "Title" or (first.style.name == "Heading 1" and title in ("", paragraphs[0]))
-        title = paragraphs.pop(0) if is_title else title
+    title, style = stated.title, _first_style(document)
+    if style == "title" or (style == "heading 1" and title in ("", paragraphs[0])):
+        title = paragraphs.pop(0)
     return {
         "title": title,
         "text": "\n\n".join(paragraphs),
         "author": stated.author,
         "date": stated.created and stated.created.date(),
     }
+
+
+def _first_style(document: Any) -> str:
+    """The name of the first paragraph's style, which unlike its id is the same in every language."""
+    first = next((node for node in document.element.body.iter(f"{_WORD}p") if _paragraphs(node)), None)
+    style = document.styles.element.get_by_id(first.style) if first is not None and first.style else None
+    return "" if style is None else (style.name_val or "").lower()
 
 
 def _paragraphs(root: Any) -> list[str]:

@@ -8,14 +8,13 @@ from typing import Any
 from kephex_es.documents import Reject
 from kephex_es.sources import limits
 from kephex_es.sources.fields import choose, fold
-from kephex_es.sources.formats.jsonl import LENIENT, NOT_AN_OBJECT, excerpt, reason
+from kephex_es.sources.formats.jsonl import LENIENT, NOT_AN_OBJECT, after_gap, excerpt, reason
 from kephex_es.sources.limits import BadRecordError
 from kephex_es.sources.records import Row
 from kephex_es.sources.streams import BLOCK, Input
 from kephex_es.sources.values import plain
 
 _WRAPPERS = {"data", "items", "documents", "docs", "records", "results", "rows", "hits", "articles", "entries", "posts"}
-_GAP = re.compile(r"[\s,\ufeff\x1a\x1e]*")
 _STRUCTURE = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?|[\[\]{}]')
 
 
@@ -61,10 +60,13 @@ def _unwrapped(value: Any, source: Input, path: str = "") -> list[Any]:
     if not isinstance(value, dict) or path.count(".") > 2:
         return []
     choice = choose(value, source.options)
-    has_text = any(name.partition(".")[0] in value for name in choice.texts)
+    has_text = _has_text(value, source)
     if len(value) > 1 and not has_text and all(_has_text(item, source) for item in value.values()):
         return [item if choose(item, source.options).id in item else {"id": key} | item for key, item in value.items()]
-    lists = {key: item for key, item in value.items() if isinstance(item, list) and _holds_records(item, source)}
+    if has_text and all(isinstance(item, dict) and all(map(str.isdigit, item)) for item in value.values()):
+        rows = dict.fromkeys(row for column in value.values() for row in column)  # pandas writes columns
+        return [{name: column.get(row) for name, column in value.items()} for row in rows]
+    lists = {key: item for key, item in value.items() if _holds_records(key, item, source)}
     if has_text or choice.id in value:
         is_described = all(fold(name) in ("description", "summary", "message", "comment") for name in choice.texts)
         lists = {key: item for key, item in lists.items() if is_described and fold(key) in _WRAPPERS}
@@ -75,9 +77,9 @@ def _unwrapped(value: Any, source: Input, path: str = "") -> list[Any]:
     return [] if has_text or choice.id in value else next(filter(None, inner), [])
 
 
-def _holds_records(items: list[Any], source: Input) -> bool:
-    objects = (item for item in items[:100] if isinstance(item, dict))
-    return any(_has_text(each, source) for item in objects for each in (item, *item.values()))
+def _holds_records(key: str, items: Any, source: Input) -> bool:
+    objects = [item for item in items[:100] if isinstance(item, dict)] if isinstance(items, list) else []
+    return any(fold(key) in _WRAPPERS or _has_text(item, source) for item in objects)
 
 
 def _has_text(value: Any, source: Input) -> bool:
@@ -93,14 +95,14 @@ class _Window:
         self._stream = source.text()
         self._text = ""
         self._at = 0
+        self._indentation = ""
         self.line = 1
 
     def next_character(self) -> str:
-        while True:
-            gap = _GAP.match(self._text, self._at)
-            self.take(len(gap[0]) if gap else 0)
-            if self._at < len(self._text) or not self._grow():
-                return self._text[self._at : self._at + 1]
+        while (end := after_gap(self._text, self._at)) + 3 > len(self._text) and self._grow():
+            pass  # the gap, or the mark that starts one, may go on
+        self._indentation = self.take(end - self._at).rpartition("\n")[2]
+        return self._text[end : end + 1]
 
     def take(self, size: int) -> str:
         text = self._text[self._at : self._at + size]
@@ -123,12 +125,17 @@ class _Window:
         return value, self.take(end - self._at)
 
     def _end_of_broken_value(self) -> int:
-        """Where its brackets close. A string ends with its line, so one lost quote does not take the neighbours."""
+        """Where its brackets close, or else where a line opens an object with the same indentation.
+
+        A string ends with its line, so one lost quote does not take the neighbours.
+        """
         if self._text[self._at] not in "{[":
             rest = re.compile(r'"(?:[^"\\]++|\\.?)*+"?|.[^,\]{\n]*').match(self._text, self._at)
             return rest.end() if rest else len(self._text)
-        depth = 0
+        depth, sibling = 0, "\n" + self._indentation
         for token in _STRUCTURE.finditer(self._text, self._at):
+            if depth and token[0] == "{" and self._text.endswith(sibling, 0, token.start()):
+                return token.start() - len(sibling)
             depth += (token[0] in "{[") - (token[0] in "}]")
             if depth == 0:
                 return token.end()

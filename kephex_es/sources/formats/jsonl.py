@@ -3,6 +3,7 @@
 import codecs
 import io
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -19,6 +20,11 @@ from kephex_es.sources.values import plain, plain_text
 
 LENIENT = json.JSONDecoder(strict=False)
 """Slower than orjson, but it takes NaN, lone surrogates, raw tabs and integers of any size."""
+NOT_AN_OBJECT = 'not a JSON object; a record looks like {"text": "..."}'
+FENCE = re.compile(r"```\w*\s*")
+"""What stays around data that was copied from a chat or a README."""
+_GAP = re.compile(rf"(?:[\s,\ufeff\x1a\x1e]++|(?://|#)[^\n]*+|{FENCE.pattern})*+")
+"""What may stand between records."""
 _EXCERPT = 10_000
 _LARGEST_EXACT = float(1 << 63)
 
@@ -80,8 +86,8 @@ def _repaired(source: Input, origin: str, line: str) -> Iterator[Row]:
     at = 0
     try:
         source.check_decoded(line)
-        while rest := line[at:].lstrip(" \t\n,\ufeff\x1a\x1e"):
-            value, at = LENIENT.raw_decode(line, len(line) - len(rest))
+        while (at := after_gap(line, at)) < len(line):
+            value, at = LENIENT.raw_decode(line, at)
             if not isinstance(value, dict):
                 raise BadRecordError(NOT_AN_OBJECT)
             yield origin, plain(value)
@@ -89,7 +95,9 @@ def _repaired(source: Input, origin: str, line: str) -> Iterator[Row]:
         yield Reject(origin, reason(error), excerpt(line))
 
 
-NOT_AN_OBJECT = 'not a JSON object; a record looks like {"text": "..."}'
+def after_gap(text: str, at: int) -> int:
+    gap = _GAP.match(text, at)
+    return gap.end() if gap else at
 
 
 def reason(error: Exception) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 import cmarkgfm
 import yaml
 
+from kephex_es.sources import limits
 from kephex_es.sources.formats import html
 from kephex_es.sources.streams import Input
 
@@ -32,9 +33,12 @@ def _front_matter(fence: str, text: str) -> dict[str, Any]:
     try:
         if fence == "+++":
             return tomllib.loads(text)
-        if "*" in text and any(isinstance(event, yaml.AliasEvent) for event in yaml.parse(text, yaml.BaseLoader)):
-            return {}  # a few aliases can stand for billions of values
-        stated = yaml.load(text, yaml.BaseLoader)
+        depth = 0
+        for event in yaml.parse(text, yaml.CBaseLoader):
+            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+            if depth > limits.NESTING or isinstance(event, yaml.AliasEvent):  # aliases can stand for billions of values
+                return {}
+        stated = yaml.load(text, yaml.CBaseLoader)
     except (yaml.YAMLError, tomllib.TOMLDecodeError, RecursionError):
         return {}
     return stated if isinstance(stated, dict) else {}

@@ -1,5 +1,6 @@
 """What CSV files and spreadsheets share: finding the header, and naming each row's cells."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any, NamedTuple
@@ -9,11 +10,14 @@ from kephex_es.sources.fields import choose
 from kephex_es.sources.limits import BadRecordError
 from kephex_es.sources.options import ReadOptions
 from kephex_es.sources.records import MissingFieldError, Row
+from kephex_es.sources.streams import Input
 
 Line = tuple[str, list[Any]] | Reject
 """A row's cells, after its origin. An empty cell is an empty string."""
 
 HEADER_WITHIN = 50
+_TOTAL = re.compile(r"(grand |sub-?)?(totals?|sum|summe|gesamt|totale|totaal):?", re.IGNORECASE)
+_UNIT = re.compile(r"[(\[][^\d]{1,20}[)\]]|[$€£¥%]|°[CF]|[kcm]?[gm]|USD|EUR|GBP")
 
 
 class Header(NamedTuple):
@@ -34,7 +38,8 @@ def find_header(rows: Sequence[list[Any]], options: ReadOptions) -> Header:
     return max(candidates, key=lambda header: (header.known, header.width > 1), default=Header(0, 0, 0))
 
 
-def records(lines: Iterable[Line], options: ReadOptions) -> Iterator[Row]:
+def records(lines: Iterable[Line], source: Input) -> Iterator[Row]:
+    options = source.options
     lines = (line for line in lines if isinstance(line, Reject) or _width(line[1]))
     head = list(islice(lines, HEADER_WITHIN))
     if not head:
@@ -45,37 +50,53 @@ def records(lines: Iterable[Line], options: ReadOptions) -> Iterator[Row]:
         top = next((line for line in head[: header.position] if isinstance(line, Reject)), top)
     if isinstance(top, Reject):
         raise BadRecordError(top.reason)
-    labels = _labels(top[1][: header.width])
-    names, width = _distinct(labels), header.width
-    unnamed = [name for name, label in zip(names, labels, strict=True) if not label]
+    columns = _Columns(top[1], source)
     if not header.known:
-        raise MissingFieldError.among(names, "text", options)
-    needed = min(names.index(name) for name in choose(names, options).texts if name in names) + 1
-    for line in chain(head[header.position + 1 :], lines):
-        if isinstance(line, Reject):
-            yield line
-            continue
-        origin, cells = line
+        raise MissingFieldError.among(columns.names, "text", options)
+    for position, line in enumerate(chain(head[header.position + 1 :], lines)):
+        if row := line if isinstance(line, Reject) else columns.row(*line, is_first=position == 0):
+            yield row
+
+
+class _Columns:
+    def __init__(self, header: list[Any], source: Input) -> None:
+        self._labels = _labels(header)
+        self.names = _distinct(self._labels)
+        self._unnamed = [name for name, label in zip(self.names, self._labels, strict=True) if not label]
+        self._choice = choose(self.names, source.options)
+        self._text = min((at for at, name in enumerate(self.names) if name in self._choice.texts), default=0)
+        self._notify = source.notify
+
+    def row(self, origin: str, cells: list[Any], is_first: bool) -> Row | None:
+        """None for a row that is part of the table's layout."""
+        width = len(self.names)
         if len(cells) != width:
-            if len(cells) < needed or _width(cells) > max(width, len(top[1])):
-                yield Reject(origin, _misfit(len(cells), width), cells)
-                continue
-            if _width(cells) > width:  # under header cells that are empty
-                extra = {f"column {at}": cell for at, cell in enumerate(cells[width:], width + 1) if cell != ""}
-                yield origin, extra | dict(zip(names, cells, strict=False))
-                continue
+            if len(cells) <= self._text or _width(cells) > width:
+                return Reject(origin, _misfit(len(cells), width), cells)
             cells = cells[:width] + [""] * (width - len(cells))
-        if str(cells[-1]).strip() == labels[-1] and _labels(cells) == labels:  # where two exports were joined
-            continue
-        record = dict(zip(names, cells, strict=False))
-        for name in unnamed:
+        text = cells[self._text]
+        if type(text) is str and text.strip() == self._labels[self._text] and _labels(cells) == self._labels:
+            return None  # the header again, where two exports were joined
+        record = dict(zip(self.names, cells, strict=False))
+        for name in self._unnamed:
             if record[name] == "":
                 del record[name]
-        yield origin, record
+        if text == "" and (kind := self._kind_of_layout(record, is_first)):
+            self._notify(f"Skipped {origin}, a row of {kind}.")
+            return None
+        return origin, record
+
+    def _kind_of_layout(self, record: dict[str, Any], is_first: bool) -> str | None:
+        if any(record.get(name) for name in self._choice.texts):
+            return None
+        filled = [str(cell).strip() for cell in record.values() if cell != ""]
+        if _TOTAL.fullmatch(filled[0]):
+            return "totals"
+        return "units" if is_first and all(map(_UNIT.fullmatch, filled)) else None
 
 
 def _misfit(cells: int, columns: int) -> str:
-    return f"it has {cells} cells but the header has {columns}; put quotes around cells with separators or line breaks"
+    return f"the header has {columns} cells and this row {cells}; quote cells that hold separators or line breaks"
 
 
 def _width(cells: list[Any]) -> int:

@@ -9,7 +9,7 @@ _HEADING = re.compile(r"\s*+([^\n]{1,150}?)(?<![.,:;\s])[^\S\n]*\n(?:[=~-]{3,}[^
 
 
 def fields(source: Input) -> dict[str, Any]:
-    text = source.whole_text()
+    text = source.whole_text().rstrip()
     return {"title": heading(text), "text": text}
 
 

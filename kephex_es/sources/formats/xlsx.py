@@ -28,8 +28,9 @@ def rows(source: Input) -> Iterator[Row]:
             if sheet.visible != calamine.SheetVisibleEnum.Visible:
                 skipped.add(name, "hidden sheet")
             elif sheet.typ == calamine.SheetTypeEnum.WorkSheet:
+                cells = book.get_sheet_by_name(sheet.name, load_merged_cells=False)
                 try:
-                    for row in table.records(_lines(name, book.get_sheet_by_name(sheet.name)), source.options):
+                    for row in table.records(_lines(name, cells), source):
                         found = True
                         yield row
                 except MissingFieldError as problem:
@@ -38,6 +39,10 @@ def rows(source: Input) -> Iterator[Row]:
     except calamine.PasswordError:
         raise BadRecordError("locked with a password; save a copy without one") from None
     except (calamine.CalamineError, zipfile.BadZipFile) as error:
+        if "Cell limit" in str(error):
+            raise BadRecordError(
+                "a sheet spans over 100 million cells; delete stray cells far from the table"
+            ) from None
         raise BadRecordError(f"not a workbook, or a damaged one ({error})") from error
     if problems and not found:
         raise problems[0]
