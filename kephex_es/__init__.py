@@ -11,16 +11,20 @@ if TYPE_CHECKING:
     from kephex_es.errors import NotFoundError as NotFoundError
     from kephex_es.errors import SourceError as SourceError
     from kephex_es.errors import UsageError as UsageError
+    from kephex_es.index import Index as Index
     from kephex_es.settings import Settings as Settings
     from kephex_es.settings import Vocabulary as Vocabulary
+    from kephex_es.sources import ReadOptions as ReadOptions
 
 # Each name is imported on first use, so that a query never waits for what extraction needs.
 _MODULE_OF = {
     "Address": "engine",
     "Document": "documents",
     "EngineError": "errors",
+    "Index": "index",
     "KephexError": "errors",
     "NotFoundError": "errors",
+    "ReadOptions": "sources",
     "Settings": "settings",
     "SourceError": "errors",
     "UsageError": "errors",

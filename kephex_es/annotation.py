@@ -2,27 +2,24 @@
 
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
+from kephex_es.analysis import Batch
 from kephex_es.layout import escape
-
-if TYPE_CHECKING:
-    from kephex_es.analysis import Batch
-    from kephex_es.profiles import Profiles
-    from kephex_es.ranking import Ranked
+from kephex_es.profiles import Profiles
+from kephex_es.ranking import WEAK, Ranked
 
 TOP = 15
 """How many phrases a document gets weights for."""
-WEAK = 0.1
-"""A phrase that scores less would be noise as a facet value, unless it is among a document's best few."""
 FEWEST_FACETS = 5
+"""Past this many, a phrase becomes a facet value only if it is not weak."""
 
 _SMALLEST_NUMBER = 0.001  # a weight of zero would fail the document
 
 
-def facet_spans(ranked: "Ranked") -> list[slice]:
+def facet_spans(ranked: Ranked) -> list[slice]:
     """For each document, the part of `ranked` that becomes its facet values."""
     starts, ends = ranked.offsets[:-1], ranked.offsets[1:]
     strong = np.diff(np.concatenate([[0], np.cumsum(ranked.scores >= WEAK)])[ranked.offsets])
@@ -31,7 +28,7 @@ def facet_spans(ranked: "Ranked") -> list[slice]:
 
 
 def annotations(
-    batch: "Batch", ranked: "Ranked", profiles: "Profiles", forms: Mapping[str, str] | None = None
+    batch: Batch, ranked: Ranked, profiles: Profiles, forms: Mapping[str, str] | None = None
 ) -> Iterator[dict[str, Any]]:
     """Each document's fields. `forms` has the facet value of the identities that the document may spell otherwise."""
     keys = ranked.identities

@@ -5,12 +5,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from kephex_es.engine import Address, check_index_name, connect
+from kephex_es.engine import Address, Connection, check_index_name, connect
 from kephex_es.errors import UsageError
 from kephex_es.indexing.options import Progress, RunOptions, no_progress, silence
 from kephex_es.indexing.results import Deletion, Report, Status
 from kephex_es.layout import Layout
 from kephex_es.queries import Reader
+from kephex_es.queries.target import Watcher
 from kephex_es.settings import Settings
 
 if TYPE_CHECKING:
@@ -22,8 +23,8 @@ if TYPE_CHECKING:
 class Index(Reader):
     """A collection with keyphrases, in the engine at `url` or `address`, behind `client`, or else in the local engine.
 
-    `notify` is given each message that the command line would print, and `progress` each pass of a run. The phrases
-    in `block` are left out of every result.
+    `notify` is given each message that the command line would print, and `progress` each pass of a run. `block` and
+    `on_request` are as for `Reader`.
     """
 
     def __init__(
@@ -33,14 +34,17 @@ class Index(Reader):
         *,
         address: Address | None = None,
         client: "Elasticsearch | None" = None,
+        connection: Connection | None = None,
         block: Iterable[str] = (),
+        on_request: Watcher | None = None,
         notify: Callable[[str], None] = silence,
         progress: Progress = no_progress,
     ) -> None:
         check_index_name(name)
-        if url is not None and address is not None:
-            raise UsageError("Give a url or an address, not both.")
-        super().__init__(name, connect(address or Address(url), client, notify), block=block)
+        if sum(given is not None for given in (url, address, client, connection)) > 1:
+            raise UsageError("Give only one of url, address, client and connection.")
+        connection = connection or connect(address or Address(url), client, notify)
+        super().__init__(name, connection, block=block, on_request=on_request)
         self._notify, self._progress = notify, progress
 
     def add(

@@ -128,7 +128,8 @@ def load_counts(connection: Connection, layout: Layout) -> "Counts":
 
 def stored_forms(connection: Connection, index: str, keys: list[str]) -> dict[str, str]:
     """The facet values that `index` has for these identities. Each round asks for those not yet seen."""
-    wanted, found = set(keys), {}
+    wanted = set(keys)
+    found: dict[str, str] = {}
     while wanted:
         search = {
             "query": {"terms": {KEYS: sorted(wanted)}},

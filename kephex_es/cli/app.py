@@ -9,12 +9,18 @@ from typer import Exit, Option, Typer
 from typer.main import get_command
 
 import kephex_es
-from kephex_es.cli import engine, queries
+from kephex_es.cli import demo, engine, indexing, queries
 from kephex_es.cli.command import Debug, register
 
 # In the order of `--help`. A command is named after its function.
 COMMANDS: list[Callable[..., None]] = [
-    # demo and indexing
+    demo.demo,
+    indexing.index,
+    indexing.enrich,
+    indexing.status,
+    indexing.delete,
+    indexing.rebuild,
+    indexing.drop,
     # extraction
     queries.facets,
     queries.related,

@@ -7,7 +7,7 @@ from dataclasses import replace
 from kephex_es import sources
 from kephex_es.documents import Document, Reject
 from kephex_es.engine import Connection, path, scroll
-from kephex_es.errors import KephexError
+from kephex_es.errors import KephexError, SourceError
 from kephex_es.indexing import mapping
 from kephex_es.indexing.generations import KEEP_VECTORS
 from kephex_es.indexing.intake import take_in
@@ -91,7 +91,10 @@ def _choose_fields(connection: Connection, name: str, layout: Layout, reading: R
         raise KephexError(f"The index {name!r} has no documents to enrich.")
     sample = [{key: value for key, value in hit["_source"].items() if key != "kephex"} for hit in hits]
     read = sources.read(sample, ReadOptions(title_field=reading.title_field, text_fields=reading.text_fields))
-    documents = [document for document in read if isinstance(document, Document)]
+    try:
+        documents = [document for document in read if isinstance(document, Document)]
+    except SourceError as error:
+        raise SourceError(f"Cannot enrich {name!r}. {error}") from None
     titles = Counter(document.title_field for document in documents if document.title_field)
     texts = Counter(field for document in documents for field in document.text_fields)
     return {"title_fields": mapping.commonest_first(titles)[:1], "text_fields": list(texts)}
@@ -101,7 +104,7 @@ def _start_model(
     writer: Writer, layout: Layout, settings: Settings, chosen: dict[str, list[str]], hides_vectors: bool
 ) -> Layout:
     """Map our fields and begin an empty model, which leaves every document out of date."""
-    weights_type = "rank_features" if hides_vectors else writer.connection.dialect.weights_type
+    weights_type: str = "rank_features" if hides_vectors else writer.connection.dialect.weights_type
     if layout.is_known:
         weights_type = layout.weights_type
     model = new_model(writer.connection, writer.name)

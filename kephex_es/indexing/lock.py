@@ -94,11 +94,12 @@ class WriterLock:
                         )
                     if lease:
                         shutil.rmtree(_folder(lease["token"]), ignore_errors=True)
-                ours = {"token": self._token, "host": socket.gethostname(), "expires": time.time() + LEASE_SECONDS}
+                expires = time.time() + LEASE_SECONDS
+                ours = {"token": self._token, "host": socket.gethostname(), "expires": expires}
                 with suppress(ConflictError):  # with another run, or with our own request whose reply was lost
                     condition = _unchanged_since(held) if held else {"op_type": "create"}
                     self._connection.request("PUT", self._path, ours, condition)
-                    self._expires = ours["expires"]
+                    self._expires = expires
                     return
 
     def _read(self) -> dict[str, Any] | None:

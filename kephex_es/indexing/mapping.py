@@ -33,7 +33,7 @@ def documents_body(weights_type: str, settings: Settings, **meta: Any) -> dict[s
     """The settings and mappings of an index without documents."""
     body = shipped("documents")
     body["mappings"]["properties"]["kephex"]["properties"]["weights"]["type"] = weights_type
-    unseen = {"languages": [], "title_fields": [], "text_fields": [], "analysed": {}}
+    unseen: dict[str, Any] = {"languages": [], "title_fields": [], "text_fields": [], "analysed": {}}
     body["mappings"]["_meta"] = {"kephex": {"format": FORMAT, "settings": settings.to_json(), **unseen, **meta}}
     return body
 

@@ -80,8 +80,8 @@ def _unmarked(fields: dict[str, Any]) -> dict[str, Any]:
 def _is_refused(key: str, value: Any, analysed: dict[str, str]) -> bool:
     if key in analysed:
         return type(value) is not str and _holds_object(value)
-    return (
-        key.partition(".")[0] in analysed or ((key == "kephex" or not key.isalnum()) and bool(_RESERVED.fullmatch(key)))
+    return key.partition(".")[0] in analysed or (
+        (key == "kephex" or not key.isalnum()) and bool(_RESERVED.fullmatch(key))
     )
 
 

@@ -18,7 +18,7 @@ def delete(connection: Connection, name: str, ids: Iterable[str]) -> Deletion:
     ids = list(dict.fromkeys(ids))
     with writing(connection, name) as writer:
         layout = Layout.read(connection, name)
-        found = _uncount(writer, layout, ids)
+        found = _uncount(writer, layout, list(filter(None, ids)))
         for receipt in bulk(connection, layout.index, (Action(id, op="delete") for id in found)):
             writer.lock.check()
             for failure in receipt.failures:
@@ -45,8 +45,9 @@ def _uncount(writer: Writer, layout: Layout, ids: list[str]) -> set[str]:
     from kephex_es.corpus import Counts
     from kephex_es.indexing.steps import uncount
 
-    store, found = writer.store(layout), set()
+    store = writer.store(layout)
     held = store.counts()
+    found: set[str] = set()
 
     def changes() -> Iterator[Counts]:
         for start in range(0, len(ids), IDS_A_REQUEST):

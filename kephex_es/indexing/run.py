@@ -42,7 +42,7 @@ class Run:
         ledger, rejects = self._ledger, self._intake.rejects
         unreadable, indexed = rejects.count, 0
         if ledger.to_write:
-            corpus = Corpus(self._update_model(), self._layout.settings)
+            corpus = Corpus(self._update_model(), self._layout.settings, self._options.workers)
             self._layout = mapping.extend(self._writer.connection, self._layout, self._intake.census)
             with Spool[Ranked]() as spool:
                 forms = self._rank(corpus, spool)
@@ -55,7 +55,7 @@ class Run:
             unchanged=ledger.unchanged,
             superseded=ledger.superseded,
             failed=rejects.count,
-            rejects=rejects.path and str(rejects.path),
+            rejects=str(rejects.path) if rejects.path else None,
             languages={language: self._languages[language] for language in mapping.commonest_first(self._languages)},
         )
 
