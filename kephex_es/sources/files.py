@@ -139,4 +139,4 @@ def _members(source: Input, place: str | None, content_id: ContentIds) -> Iterat
 def _reason(error: Exception) -> str:
     if isinstance(error, UnicodeError):
         return f"its text cannot be decoded ({error}); name its encoding with --encoding"
-    return (isinstance(error, OSError) and error.strerror) or str(error)
+    return (isinstance(error, OSError) and error.strerror) or str(error) or "it was cut short"

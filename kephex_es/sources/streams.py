@@ -141,13 +141,19 @@ class Joined(io.RawIOBase):
 
 
 def _unpacked(unpacker: Callable[[IO[bytes]], Any], packed: Joined) -> Iterator[bytes]:
+    """Data that expands suspiciously is held back until it proves harmless, so no time goes on parsing a bomb."""
     size = 0
+    held: list[bytes] = []
     with unpacker(io.BufferedReader(packed)) as file:
         try:
             for block in blocks(file):
                 size += len(block)
                 limits.check_expansion(packed.consumed, size)
-                yield block
+                held.append(block)
+                if size <= packed.consumed * limits.EXPANSION:
+                    yield from held
+                    held.clear()
+            yield from held
         except BadRecordError:
             raise
         except Exception as error:  # each library has its own, and they share no base

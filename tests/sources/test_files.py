@@ -154,6 +154,10 @@ def test_html_nesting_is_limited(load):
     assert "5,000 levels" in load("a.html", "<div>" * 500_000).rejects[0].reason
 
 
+def test_repetitive_data_within_the_allowance_is_whole(load):
+    assert load("a.txt.bz2", bz2.compress(b"pump " * 200_000)).only.text.count("pump") == 200_000
+
+
 def test_expansion_is_limited(load, monkeypatch):
     monkeypatch.setattr(limits, "EXPANSION_ALLOWANCE", limits.MEGABYTE)
     spaces, zipped = b" " * 8 * limits.MEGABYTE, io.BytesIO()

@@ -87,11 +87,12 @@ class _Parser:
     def lines(self) -> Iterator[table.Line]:
         number = 1
         while line := self._next_line():
+            if line == "\n" or (line.startswith("```") and FENCE.fullmatch(line)):
+                number += 1
+                continue
             origin, taken = f"{self._source.name}:{number}", [line]
             try:
                 limits.check_size(len(line))
-                if line.startswith("```") and FENCE.fullmatch(line):
-                    line = "\n"
                 cells = self._quoted(taken) if '"' in line else self._split(line)
                 for each in taken:
                     self._source.check_decoded(each)

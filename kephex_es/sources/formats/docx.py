@@ -33,7 +33,7 @@ def fields(source: Input) -> dict[str, Any]:
             if link.reltype.endswith(("/footnotes", "/endnotes"))
         ]
         stated = document.core_properties
-    except (*archive.FAILURES, KeyError, SyntaxError, ValueError) as error:
+    except (*archive.FAILURES, AttributeError, KeyError, SyntaxError, ValueError) as error:
         raise BadRecordError("not a Word document, or a damaged one") from error
     paragraphs = [paragraph for root in (document.element.body, *notes) for paragraph in _paragraphs(root)]
     title, style = stated.title, _first_style(document)

@@ -42,7 +42,11 @@ _METADATA = {
     "url": "meta[property='og:url'], link[rel=canonical]",
 }
 _CHARSET = re.compile(rb"""<(?:meta[^>]{1,200}?charset|\?xml[^>]{1,50}?encoding)\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
-_CONTAINER = re.compile(r"<(/?)(?:div|span|section|article|[uod]l|blockquote|table|center|b|i|em)[\s>]", re.IGNORECASE)
+_CONTAINER = re.compile(
+    r"<(/?)(?:article|aside|b|blockquote|center|details|div|em|fieldset|figure|footer|header|i|main|nav|pre|section|"
+    r"span|table|[uod]l)[\s>]",
+    re.IGNORECASE,
+)
 _TITLE_GAP = re.compile(" [|:·–—-] ")
 _PARAGRAPH_END, _LINE_END = "\u2029", "\u2028"
 
@@ -75,7 +79,7 @@ def title_and_text(root: Any, stated_title: str) -> dict[str, Any]:
     if words and (not title or f"|{_TITLE_GAP.sub('|', words)}|" in f"|{_TITLE_GAP.sub('|', title)}|"):
         title = words
         heading.decompose()
-    for block in root.css("pre"):
+    for block in root.css("pre:not(pre *)"):
         block.replace_with(_PARAGRAPH_END + block.text().replace("\n", _LINE_END) + _PARAGRAPH_END)
     for line_break in root.css("br"):
         line_break.insert_after(_LINE_END)

@@ -1,6 +1,5 @@
 """Excel and OpenDocument workbooks: every visible sheet that has a text column."""
 
-import zipfile
 from collections.abc import Iterator
 from typing import Any
 
@@ -38,7 +37,7 @@ def rows(source: Input) -> Iterator[Row]:
                     problems.append(problem)
     except calamine.PasswordError:
         raise BadRecordError("locked with a password; save a copy without one") from None
-    except (calamine.CalamineError, zipfile.BadZipFile) as error:
+    except (calamine.CalamineError, *archive.FAILURES) as error:
         if "Cell limit" in str(error):
             raise BadRecordError(
                 "a sheet spans over 100 million cells; delete stray cells far from the table"
