@@ -53,6 +53,10 @@ def test_markdown_loses_its_markup_and_keeps_its_front_matter(load):
     assert (document.fields["tags"], document.fields["code"]) == (["energy", "no"], "007")
 
 
+def test_a_footnote_mark_is_not_joined_to_its_word(load):
+    assert load("a.md", "Heat pumps[^1] work.\n\n[^1]: Mostly.").only.text == "Heat pumps work.\n\nMostly."
+
+
 def test_prose_between_rules_is_not_front_matter(load):
     assert load("a.md", "---\nJust prose.\n\n---\nMore.").only.text == "Just prose.\n\nMore."
 

@@ -82,6 +82,12 @@ def test_a_bad_row_is_reported_and_its_neighbours_load(load, bad, last):
     assert [reject.origin for reject in result.rejects] == ["a.csv:3"]
 
 
+def test_a_short_row_needs_its_id_and_text(load):
+    result = load("a.csv", "text,id,note\none,1\nthe rest of an unquoted cell\n")
+    assert result.fields == [{"text": "one", "id": "1", "note": ""}]
+    assert [reject.origin for reject in result.rejects] == ["a.csv:3"]
+
+
 def test_a_header_in_another_encoding_names_the_option(load):
     with pytest.raises(SourceError, match=r"a\.csv.*--encoding"):
         load("a.csv", "catégorie,text\narticle,y\n".encode("cp1252"))

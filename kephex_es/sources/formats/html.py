@@ -17,7 +17,8 @@ DEEPEST = 5_000
 
 _NOT_PROSE = (
     "script, style, noscript, template, svg, math, iframe, object, select, button, textarea, rt, pre > code, "
-    ".highlight pre, a.headerlink, [hidden]:not([hidden=until-found]), [style*='display:none'], "
+    ".highlight pre, a.headerlink, sup.reference, .footnote-ref, .footnote-backref, "
+    "[hidden]:not([hidden=until-found]), [style*='display:none'], "
     "[style*='display: none']"
 )
 _LANDMARKS = (

@@ -65,13 +65,14 @@ class _Columns:
         self._unnamed = [name for name, label in zip(self.names, self._labels, strict=True) if not label]
         self._choice = choose(self.names, source.options)
         self._text = min((at for at, name in enumerate(self.names) if name in self._choice.texts), default=0)
+        self._fewest = 1 + max(self._text, self.names.index(self._choice.id) if self._choice.id in self.names else 0)
         self._notify = source.notify
 
     def row(self, origin: str, cells: list[Any], is_first: bool) -> Row | None:
         """None for a row that is part of the table's layout."""
         width = len(self.names)
         if len(cells) != width:
-            if len(cells) <= self._text or _width(cells) > width:
+            if len(cells) < self._fewest or _width(cells) > width:
                 return Reject(origin, _misfit(len(cells), width), cells)
             cells = cells[:width] + [""] * (width - len(cells))
         text = cells[self._text]
