@@ -15,8 +15,10 @@ from kephex_es.profiles.neighbours import Neighbours
 from kephex_es.profiles.shortlist import Shortlists, normalise, offer
 from kephex_es.ranking import Ranked
 
-WORDS = 64
-NEIGHBOURS = 20
+WORDS = 96
+NEIGHBOURS = 12
+KEPT = 0.95
+"""Words are stored until they hold this share of the squared weight. The rest are common, and slow to search for."""
 TITLE_COUNT = 3
 """A word of the title counts as this many in the body."""
 
@@ -51,6 +53,8 @@ class Profiler:
         if not words.weights.any():
             return Profiles(_phrase_weights(ranked), [""] * len(batch))
         neighbours = self._neighbours.around(words, rows, NEIGHBOURS)
+        squares = words.weights**2
+        words.weights[squares.cumsum(axis=1) - squares > KEPT] = 0
         own = _lines(words, batch.folded, _WORD_REPEATS)
         others = _lines(neighbours, self._neighbour_names, _NEIGHBOUR_REPEATS)
         return Profiles(_phrase_weights(ranked), [(first + last)[:-1] for first, last in zip(own, others, strict=True)])

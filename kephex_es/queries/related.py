@@ -21,11 +21,12 @@ _WIDENING = 6
 
 @dataclass(frozen=True)
 class Mix:
-    """How much each kind of evidence counts. Zero leaves it out."""
+    """The kinds of evidence to use."""
 
     phrases: float = 20.0
-    words: float = 1.0
-    neighbours: float = 0.5
+    """What two documents with just the same keyphrases gain. 0 leaves keyphrases out."""
+    words: bool = True
+    neighbours: bool = True
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ def related(
     answers: list[list[Relative]] = [[] for _ in questions]
     queries = {place: _query(target, question, selection, mix) for place, question in enumerate(questions)}
     waiting = [place for place, query in queries.items() if query["bool"]["should"]]
-    depth = size + 2 + size // 5
+    depth = size + 1 + size // 10
     while waiting:
         common = {"size": depth, "track_total_hits": False, "_source": SOURCE}
         at_once = max(1, min(_SEARCHES_AT_ONCE, MOST_RESULTS // depth))
@@ -70,9 +71,9 @@ def _query(target: Target, question: Question, selection: Selection, mix: Mix) -
         for key, weight in likeness.weights.items()
         if mix.phrases
     ]
-    for terms, boost in ((likeness.words, mix.words), (likeness.neighbours, mix.neighbours)):
-        if terms and boost:
-            should.append({"match": {layout.TERMS: {"query": " ".join(terms), "boost": boost}}})
+    # One match for both kinds: the engine scores a flat disjunction much faster than one with boosted groups.
+    if terms := (likeness.words if mix.words else []) + (likeness.neighbours if mix.neighbours else []):
+        should.append({"match": {layout.TERMS: " ".join(terms)}})
     clauses = {"should": should, "minimum_should_match": 1, "must_not": {"ids": {"values": question.exclude}}}
     return {"bool": clauses | ({"filter": selection.filters} if selection.filters else {})}
 
