@@ -11,13 +11,21 @@ if TYPE_CHECKING:
     from kephex_es.errors import NotFoundError as NotFoundError
     from kephex_es.errors import SourceError as SourceError
     from kephex_es.errors import UsageError as UsageError
+    from kephex_es.evaluation.methods import evaluate as evaluate
+    from kephex_es.extraction import extract as extract
     from kephex_es.index import Index as Index
+    from kephex_es.keyphrases import Extracted as Extracted
     from kephex_es.settings import Settings as Settings
     from kephex_es.settings import Vocabulary as Vocabulary
     from kephex_es.sources import ReadOptions as ReadOptions
+    from kephex_es.training.adaptation import train as train
 
 # Each name is imported on first use, so that a query never waits for what extraction needs.
 _MODULE_OF = {
+    "extract": "extraction",
+    "Extracted": "keyphrases",
+    "evaluate": "evaluation.methods",
+    "train": "training.adaptation",
     "Address": "engine",
     "Document": "documents",
     "EngineError": "errors",

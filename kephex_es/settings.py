@@ -41,7 +41,7 @@ class Settings:
     """TeKET: the fewest times that a candidate must be seen; by default it follows the document's length."""
     mamu: int | None = None
     """TeKET: the lowest cohesiveness that a node may have; by default it follows the document's length."""
-    weighting: Weighting = "tfidf"
+    weighting: Weighting = "variance"
     """SOC-PMI: the word weights that PageRank restarts from."""
     ranker: Ranker = "soc-pmi"
     """SOC-PMI: how word ranks become a phrase's score."""

@@ -9,7 +9,7 @@ from typer import Exit, Option, Typer
 from typer.main import get_command
 
 import kephex_es
-from kephex_es.cli import demo, engine, indexing, queries
+from kephex_es.cli import demo, engine, evaluate, extract, indexing, queries
 from kephex_es.cli.command import Debug, register
 
 # In the order of `--help`. A command is named after its function.
@@ -21,13 +21,14 @@ COMMANDS: list[Callable[..., None]] = [
     indexing.delete,
     indexing.rebuild,
     indexing.drop,
-    # extraction
+    extract.extract,
     queries.facets,
     queries.related,
     queries.search,
     queries.suggest,
     queries.show,
-    # evaluation
+    evaluate.eval,
+    evaluate.train,
 ]
 ENGINE_COMMANDS: list[Callable[..., None]] = [engine.start, engine.stop, engine.status]
 

@@ -46,15 +46,15 @@ def count_sentences(tokens: Tokens, hashes: Array, documents: Array) -> tuple[Ar
 
 
 @kernel
-def without_boilerplate(tokens: Tokens, hashes: Array, table: Array, repeats: Array, documents: int) -> Array:
+def roles(tokens: Tokens, hashes: Array, table: Array, repeats: Array, documents: int) -> Array:
     """The tokens' roles, with none for those in boilerplate.
 
     `table` holds the collection's repeated sentences and `repeats` their counts. Such a sentence is boilerplate only
     in a document that also says something much rarer: copies of a story keep their phrases. A title is enough of a
     contrast only for a sentence that half of all documents hold.
     """
-    roles = tokens.role.copy()
-    ends, counts = np.empty(len(roles), np.int64), np.empty(len(roles), np.int64)
+    kept = tokens.role.copy()
+    ends, counts = np.empty(len(kept), np.int64), np.empty(len(kept), np.int64)
     for document in range(len(tokens.bounds)):
         first, body, limit = tokens.bounds[document]
         rarest = rarest_in_body = documents
@@ -68,5 +68,5 @@ def without_boilerplate(tokens: Tokens, hashes: Array, table: Array, repeats: Ar
             start, sentences = end, sentences + 1
         for index in range(sentences):
             if counts[index] > _CONTRAST * (rarest if 2 * counts[index] >= documents else rarest_in_body):
-                roles[ends[index - 1] if index else first : ends[index]] = 0
-    return roles
+                kept[ends[index - 1] if index else first : ends[index]] = 0
+    return kept

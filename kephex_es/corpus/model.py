@@ -1,6 +1,7 @@
 """What ranking derives from a collection's counts."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -97,13 +98,12 @@ class Corpus:
         ids = members[members[:, COPIES] == 1, BAG:]
         return self.rows(ids.ravel()).reshape(ids.shape)
 
-    def roles(self, batch: Batch) -> Array:
-        """The roles of the batch's tokens, with none for boilerplate."""
+    def without_boilerplate(self, batch: Batch) -> Batch:
+        """`batch`, with no role in a phrase for the tokens of its boilerplate."""
         if self._repeats.max() == 1:
-            return batch.tokens.role
-        return boilerplate.without_boilerplate(
-            batch.tokens, batch.words.hash, self._sentences, self._repeats, self.documents
-        )
+            return batch
+        roles = boilerplate.roles(batch.tokens, batch.words.hash, self._sentences, self._repeats, self.documents)
+        return replace(batch, tokens=batch.tokens._replace(role=roles))
 
 
 def _positive(table: Table) -> Table:

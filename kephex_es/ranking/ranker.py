@@ -1,13 +1,13 @@
 """From a batch to its keyphrases, by whichever method."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from kephex_es.analysis import Batch
 from kephex_es.analysis.kernels import Array
 from kephex_es.corpus import Corpus
 from kephex_es.errors import UsageError
-from kephex_es.ranking import soc_pmi, teket, tfidf, wording
+from kephex_es.ranking import blend, soc_pmi, teket, tfidf, wording
 from kephex_es.ranking.selection import select
 from kephex_es.ranking.spans import Spans
 from kephex_es.settings import Settings
@@ -16,8 +16,8 @@ WEAK = 0.05
 """A phrase that scores less is too weak to be a facet."""
 MOST_PHRASES = 1000
 
-_METHODS = {"blend": soc_pmi.score, "teket": teket.score, "soc-pmi": soc_pmi.score, "tfidf": tfidf.score}
-_OVERLAP = {"blend": 0.6}
+_METHODS = {"blend": blend.score, "teket": teket.score, "soc-pmi": soc_pmi.score, "tfidf": tfidf.score}
+_OVERLAP = {"blend": 0.85}
 
 
 @dataclass(frozen=True)
@@ -57,11 +57,15 @@ class Ranked:
         return self.batch.tokens.role
 
 
-def rank(batch: Batch, corpus: Corpus, settings: Settings, top: int) -> Ranked:
-    """The `top` keyphrases of each document of `batch`."""
+def check_top(top: int) -> None:
     if not 1 <= top <= MOST_PHRASES:
         raise UsageError(f"The number of keyphrases must be from 1 to {MOST_PHRASES:,}, not {top}.")
-    batch = replace(batch, tokens=batch.tokens._replace(role=corpus.roles(batch)))
+
+
+def rank(batch: Batch, corpus: Corpus, settings: Settings, top: int) -> Ranked:
+    """The `top` keyphrases of each document of `batch`."""
+    check_top(top)
+    batch = corpus.without_boilerplate(batch)
     scored = _METHODS[settings.method](batch, corpus, settings, top)
     spans, _ = select(batch.tokens, batch.words, scored, top, _OVERLAP.get(settings.method, 1.0))
     return Ranked(batch, spans, wording.phrases(batch, spans), tfidf.idf(batch, corpus, spans))

@@ -1,7 +1,5 @@
 """SOC-PMI (Shahsavari Haghghi, Hoseini and Shanbehzadeh 2015): phrases scored by their words' PageRank."""
 
-import math
-
 import numpy as np
 
 from kephex_es.analysis import Batch
@@ -21,7 +19,7 @@ _TOLERANCE = 1e-3
 
 def score(batch: Batch, corpus: Corpus, settings: Settings, top: int) -> Spans:
     found = candidates.find(batch.tokens, batch.words, candidates.ALL)
-    spans = found.scored((found.rows["whole"] > 0) & (found.rows["links"] == 0))
+    spans = found.scored(np.sqrt(found.rows["whole"]) * (found.rows["links"] == 0))
     return spans._replace(scores=spans.scores * weigh(batch, corpus, settings, spans)).scaled()
 
 
@@ -99,7 +97,5 @@ def _sum(
             total += ranks[token]
             is_kept |= in_forest[word[token]]
         if is_kept and spans.scores[span] > 0:
-            scores[span] = (
-                total * (1 + math.sqrt(within(similarity, nodes, word, first, length))) if second_order else total
-            )
+            scores[span] = total * (1 + within(similarity, nodes, word, first, length)) if second_order else total
     return scores

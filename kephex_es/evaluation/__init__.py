@@ -1,0 +1,1 @@
+"""Scoring keyphrases and related lists against labelled collections."""

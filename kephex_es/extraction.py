@@ -1,0 +1,118 @@
+"""Keyphrases without a search engine: analyse and spool, count, rank."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeVar, overload
+
+from kephex_es import sources
+from kephex_es.analysis import Batch, analyse
+from kephex_es.corpus import Corpus, Counts, additions, count
+from kephex_es.documents import Document, Reject
+from kephex_es.errors import SourceError
+from kephex_es.keyphrases import DetailedKeyphrase, Extracted, Keyphrase
+from kephex_es.pipeline import Spool, batches, ordered_map
+from kephex_es.ranking import check_top, rank
+from kephex_es.ranking.positions import positions
+from kephex_es.ranking.reasons import reasons
+from kephex_es.settings import Settings
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """How much to say about each document."""
+
+    top: int = 10
+    positions: bool = False
+    explain: bool = False
+
+    def __post_init__(self) -> None:
+        check_top(self.top)
+
+
+@overload
+def extract(source: str, **options: Any) -> list[Keyphrase]: ...  # type: ignore[overload-overlap]
+@overload
+def extract(source: sources.Source | Iterable[sources.Source], **options: Any) -> Iterator[Extracted]: ...
+def extract(
+    source: sources.Source | Iterable[sources.Source],
+    *,
+    top: int = 10,
+    positions: bool = False,
+    explain: bool = False,
+    settings: Settings | None = None,
+    model: str | PathLike[str] | None = None,
+    reading: sources.ReadOptions | None = None,
+    workers: int | None = None,
+    on_reject: Callable[[Reject], None] | None = None,
+    **choices: Any,
+) -> list[Keyphrase] | Iterator[Extracted]:
+    """The keyphrases of one text; or, for texts, dicts or `Path`s, those of each document, in order.
+
+    Documents given together are ranked with the statistics of them all. `choices` are fields of `Settings`, such as
+    `method` and `language`. A record that cannot be read raises `SourceError`, unless `on_reject` takes it.
+    """
+    wanted = Wanted(top, positions, explain)
+    settings = replace(settings or Settings(), **choices, **{"model": Path(model).read_bytes()} if model else {})
+    documents = documents_of(
+        sources.read([source] if isinstance(source, str) else source, reading, strings="texts"), on_reject
+    )
+    if isinstance(source, str):
+        batch = analyse(list(documents), settings)
+        return _lists(batch, Corpus(count(batch), settings), settings, wanted)[0]
+    return (result for results in extract_batches(documents, settings, wanted, workers, list) for result in results)
+
+
+def documents_of(
+    records: Iterable[Document | Reject], on_reject: Callable[[Reject], None] | None = None
+) -> Iterator[Document]:
+    for record in records:
+        if isinstance(record, Document):
+            yield record
+        elif on_reject:
+            on_reject(record)
+        else:
+            raise SourceError(f"{record.origin}: {record.reason}")
+
+
+def extract_batches(
+    documents: Iterable[Document],
+    settings: Settings,
+    wanted: Wanted,
+    workers: int | None,
+    finish: Callable[[Iterator[Extracted]], Result],
+) -> Iterator[Result]:
+    """What `finish`, which runs on the workers, makes of each batch's results."""
+    with Spool[tuple[list[str], Batch]]() as spool:
+
+        def analyse_one(batch: list[Document]) -> tuple[int, int]:
+            analysed = analyse(batch, settings)
+            return spool.append(([document.id for document in batch], analysed)), int(analysed.lengths.sum())
+
+        def rank_one(place: int) -> Result:
+            ids, batch = spool[place]
+            return finish(map(Extracted, ids, _lists(batch, corpus, settings, wanted)))
+
+        spooled = dict(ordered_map(analyse_one, batches(documents), workers))
+        words, nothing = sum(spooled.values()), Counts.empty()
+        counts = Counts.total(ordered_map(lambda place: additions(nothing, spool[place][1], words), spooled, workers))
+        corpus = Corpus(counts, settings, workers)
+        yield from ordered_map(rank_one, spooled, workers)
+
+
+def _lists(batch: Batch, corpus: Corpus, settings: Settings, wanted: Wanted) -> list[list[Keyphrase]]:
+    ranked = rank(batch, corpus, settings, wanted.top)
+    scores = ranked.scores.astype(float).round(4).clip(1e-4).tolist()
+    keyphrases: list[Keyphrase]
+    if wanted.positions or wanted.explain:
+        absent = [None] * len(scores)
+        found = positions(ranked) if wanted.positions else absent
+        why = reasons(ranked, corpus, settings, wanted.top) if wanted.explain else absent
+        keyphrases = list(map(DetailedKeyphrase, ranked.phrases, scores, found, why))
+    else:
+        keyphrases = list(map(Keyphrase, ranked.phrases, scores))
+    return [keyphrases[start:end] for start, end in pairwise(ranked.offsets.tolist())]

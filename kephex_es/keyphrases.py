@@ -1,0 +1,48 @@
+"""What extraction returns."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    """One occurrence of a keyphrase, in any form: `text[start:end]` or `title[start:end]`."""
+
+    field: Literal["title", "text"]
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Reasons:
+    """Why a phrase was chosen."""
+
+    teket: float
+    """Its TeKET weight; 0 if it survived in no KePhEx tree."""
+    soc_pmi: float
+    """Its score by SOC-PMI."""
+    occurrences: int
+    idf: float
+    signals: dict[str, float]
+    """For `blend`: how much each kind of signal raised or lowered the log odds, against the document's other candidates."""
+
+
+@dataclass(slots=True)
+class Keyphrase:
+    phrase: str
+    score: float
+    """In (0, 1]."""
+
+
+@dataclass(slots=True)
+class DetailedKeyphrase(Keyphrase):
+    positions: list[Position] | None = None
+    reasons: Reasons | None = None
+
+
+@dataclass(slots=True)
+class Extracted:
+    """One document's keyphrases, best first."""
+
+    id: str
+    keyphrases: list[Keyphrase]
