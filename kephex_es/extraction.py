@@ -35,7 +35,7 @@ class Wanted:
 
 
 @overload
-def extract(source: str, **options: Any) -> list[Keyphrase]: ...  # type: ignore[overload-overlap]
+def extract(source: str, **options: Any) -> list[Keyphrase]: ...
 @overload
 def extract(source: sources.Source | Iterable[sources.Source], **options: Any) -> Iterator[Extracted]: ...
 def extract(
@@ -57,7 +57,9 @@ def extract(
     `method` and `language`. A record that cannot be read raises `SourceError`, unless `on_reject` takes it.
     """
     wanted = Wanted(top, positions, explain)
-    settings = replace(settings or Settings(), **choices, **{"model": Path(model).read_bytes()} if model else {})
+    if model:
+        choices["model"] = Path(model).read_bytes()
+    settings = replace(settings or Settings(), **choices)
     documents = documents_of(
         sources.read([source] if isinstance(source, str) else source, reading, strings="texts"), on_reject
     )

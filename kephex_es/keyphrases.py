@@ -24,7 +24,7 @@ class Reasons:
     occurrences: int
     idf: float
     signals: dict[str, float]
-    """For `blend`: how much each kind of signal raised or lowered the log odds, against the document's other candidates."""
+    """For `blend`: what each kind of signal adds to the log odds, against the document's average candidate."""
 
 
 @dataclass(slots=True)

@@ -1,7 +1,7 @@
 """Everything that decides which keyphrases a document gets."""
 
 import base64
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal, Self, get_args
 
 from kephex_es.errors import UsageError
@@ -66,4 +66,4 @@ class Settings:
         lists = stored["vocabulary"]
         vocabulary = Vocabulary(tuple(lists["block"]), tuple(lists["keep"]), tuple(map(tuple, lists["synonyms"])))
         model = stored["model"] and base64.b64decode(stored["model"])
-        return cls(**stored | {"vocabulary": vocabulary, "model": model})
+        return replace(cls(**stored), vocabulary=vocabulary, model=model)

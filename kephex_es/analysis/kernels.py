@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar, cast
 
 import numba
@@ -12,16 +13,17 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_compile: Any = partial(numba.njit, error_model="numpy", no_cfunc_wrapper=True)
+
 
 def kernel(function: Function) -> Function:
     """Compile `function` on first use, keep the result on disk, and run it without the GIL."""
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function))
+    return cast(Function, _compile(cache=True, nogil=True)(function))
 
 
 def step(function: Function) -> Function:
     """Compile a part of a kernel that makes no array, and so can skip reference counting. Only kernels call it."""
-    options = {"error_model": "numpy", "no_cfunc_wrapper": True, "no_cpython_wrapper": True, "_nrt": False}
-    return cast(Function, numba.njit(**options)(function))
+    return cast(Function, _compile(no_cpython_wrapper=True, _nrt=False)(function))
 
 
 class _CompileNotice(event.Listener):

@@ -10,7 +10,7 @@ from kephex_es.analysis.tagger import ADJECTIVE, NAME, NOUN, NUMBER, TAG_COUNT, 
 from kephex_es.languages import Language
 
 FIRST, MIDDLE, LAST, LINKING, JOINED = (1 << bit for bit in range(5))
-"""It may begin, continue or end a phrase; it links two groups of nouns; a phrase may run into it from the token before."""
+"""It may begin, continue or end a phrase; it links two noun groups; a phrase may run into it from the token before."""
 CONTENT = FIRST | MIDDLE | LAST
 
 
@@ -35,7 +35,7 @@ def assign_roles(spelling: Array, places: Array, tags: Array, shape: Array, list
             role = LINKING if lists & LINK and previous & (LAST | LINKING) and not places[token] & BREAK else 0
         elif form & LETTER and (form & CAPITAL or not form & SINGLE):
             is_name = form & (UPPER | INNER_CAPITAL | SINGLE) or (form & DIGIT and form & CAPITAL)
-            if is_name and tags[token] > ADJECTIVE or lists & ACRONYM:
+            if (is_name and tags[token] > ADJECTIVE) or lists & ACRONYM:
                 tags[token] = NAME
             role = of_tag[tags[token]]
             if form & FULL_STOP and not form & UPPER:  # an initial, or a title such as "St."

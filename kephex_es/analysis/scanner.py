@@ -161,9 +161,7 @@ def _suffix_end(text: Array, kinds: Array, start: int, end: int) -> int:
         end += 2
         while kinds[text[end]] == DIGIT:
             end += 1
-    elif text[end] == ord("#") and end - start == 1:
-        end += 1
-    elif text[end] == ord(".") and end - start > 2 and text[end - 2] == ord("."):
+    elif (text[end] == ord("#") and end - start == 1) or (end - start > 2 and text[end] == ord(".") == text[end - 2]):
         end += 1
     elif text[end] == ord(".") and end - start == 1 and kinds[text[start]] == UPPER == kinds[text[end + 2]]:
         previous = start - 1

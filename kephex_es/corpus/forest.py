@@ -45,7 +45,8 @@ def _join(graph: Graph, components: Array, best: Array) -> Array:
         if best[node] >= 0 and (rival < 0 or _precedes(graph, node, best[node], rival, best[rival])):
             leader[components[node]] = node
     edges, count = np.empty((nodes, 2), np.int32), 0
-    for node in leader:
+    for component in range(nodes):
+        node = leader[component]
         if node >= 0:
             target = graph.targets[best[node]]
             own, other = _root(components, node), _root(components, target)

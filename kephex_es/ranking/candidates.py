@@ -37,8 +37,8 @@ CANDIDATE = np.dtype(
         )
     ]
 )
-"""A phrase's first and last occurrence, and the one in its commonest form; its tokens, and the links among them; and how
-many of its occurrences there are: in all; as a whole noun group; at the start of one; at the end; in the title; in the
+"""A phrase's first and last occurrence, and the one in its commonest form; its tokens, and the links among them; and
+how often it occurs: in all; as a whole noun group; at the start of one; at the end; in the title; in the
 opening; in headings; after a determiner; before a link."""
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -144,7 +145,7 @@ def _pool_words(
 
 
 @step
-def _counts(row: Array, first: int, body: int, end: int, commonest: int, rarest: int, out: Array) -> None:
+def _counts(row: Any, first: int, body: int, end: int, commonest: int, rarest: int, out: Array) -> None:
     times, size = row["times"], end - first
     out[0], out[1], out[2], out[3] = _log(times), times == 1, times / commonest, _log(row["whole"])
     out[4], out[5], out[6] = row["whole"] / times, row["opens"] / times, row["closes"] / times

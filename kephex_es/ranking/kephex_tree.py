@@ -9,7 +9,7 @@ import numpy as np
 from kephex_es.analysis.kernels import Array, step
 
 NODE = np.dtype([("word", "i4"), ("gains", "i4"), ("made", "i4"), ("children", "i4", (4,))])
-"""`made` is its tree's number of candidates before it. Children are node numbers, or 0: two on the left, two on the right."""
+"""`made` is its tree's number of candidates before it. Two children are on the left and two on the right; 0 is none."""
 LEFT, RIGHT = 0, 2
 
 

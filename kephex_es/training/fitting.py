@@ -1,6 +1,7 @@
 """Fitting the network to examples, by Adam on the cross-entropy."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -33,7 +34,7 @@ def fit(examples: Examples, weights: Array, recipe: Recipe, start: Network | Non
         sizes = (len(centre), *recipe.widths, 1)
         layers = [
             random.normal(0, size**-0.5, (size + 1, following)).astype(np.float32)
-            for size, following in zip(sizes, sizes[1:], strict=False)
+            for size, following in pairwise(sizes)
         ]
         layers[-1][-1] = -2
     anchors = [layer * bool(start) for layer in layers]
