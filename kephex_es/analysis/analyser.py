@@ -52,7 +52,7 @@ def _analyse(documents: Sequence[Document], lexicon: Lexicon) -> Batch:
 
     word_of_spelling, words, folded = _fold(spellings, lexicon)
     listed = listed & ~np.uint8(lexicons.VAGUE | lexicons.FILLER) | words.listed[word_of_spelling]
-    roles = assign_roles(spelling, places, tags, shape, listed, roles_of_tags(lexicon.language))
+    roles = assign_roles(spelling, places, tags, shape, listed, case, roles_of_tags(lexicon.language))
     word, lengths = _finish(spelling, word_of_spelling, shape, starts, ends, firsts, offsets)
     fingerprints = [
         xxh3_64_intdigest(text[start:end].data, xxh3_64_intdigest(encode(document.id).data) ^ len(document.title))

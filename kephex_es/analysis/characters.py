@@ -21,7 +21,7 @@ _BY_CATEGORY = {
 _EXCEPTIONS = {
     NEWLINE: "\n\r\f\v\x85",
     SPACE: "\u200b\u200e\u200f\ufeff",
-    SYMBOL: "\ufe0f",
+    SYMBOL: "\ufe0f\x1b",
     HYPHEN: "-‐‑–",
     APOSTROPHE: "'’",
     MARK: "\u00ad\u200c\u200d\u2060·",

@@ -131,5 +131,7 @@ def _follows_initials(places: Array, spelling: Array, shape: Array, listed: Arra
         return False
     if listed[own] & STOP:
         return True
+    if shape[before] & CAPITAL and not shape[before] & INNER_CAPITAL:  # a title or a person's initial
+        return False
     opens_name = token + 1 < len(places) and shape[spelling[token + 1]] & CAPITAL
     return case[own] == USUALLY_LOWER and not opens_name and not listed[before] & ABBREVIATION

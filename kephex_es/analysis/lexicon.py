@@ -12,7 +12,7 @@ from kephex_es.analysis.kernels import Array, look_up, table_of
 from kephex_es.analysis.strings import Strings
 from kephex_es.languages.language import DATA
 
-STOP, ACRONYM, LINK, ELISION, ABBREVIATION, VAGUE, FILLER = (1 << bit for bit in range(7))
+STOP, ACRONYM, LINK, ELISION, ABBREVIATION, VAGUE, FILLER, EPONYM = (1 << bit for bit in range(8))
 _LISTS = {
     "stop": STOP,
     "acronym": ACRONYM,
@@ -21,6 +21,7 @@ _LISTS = {
     "abbreviation": ABBREVIATION,
     "vague": VAGUE,
     "filler": FILLER,
+    "eponym": EPONYM,
 }
 
 UNKNOWN_CASE, USUALLY_LOWER, USUALLY_CAPITAL, USUALLY_UPPER = range(4)

@@ -12,10 +12,15 @@ _LONGEST_BLOCK = 20_000
 
 @step
 def markup_end(text: Array, kinds: Array, start: int, limit: int) -> int:
-    """A tag, a character reference, a TeX formula, or code between backticks."""
+    """A tag, a character reference, a terminal's colour code, a TeX formula, or code between backticks."""
     first, second = text[start], text[start + 1]
     if first == ord("<") and (kinds[second] >= LOWER or second == ord("/") or second == ord("!")):
         return _tag_end(text, kinds, start, min(limit, start + _LONGEST_INLINE))
+    if first == 0x1B and second == ord("["):
+        end = start + 2
+        while kinds[text[end]] == DIGIT or text[end] == ord(";"):
+            end += 1
+        return end + (kinds[text[end]] >= LOWER)
     if first == ord("&"):
         end = start + 1
         while kinds[text[end]] >= DIGIT or (end == start + 1 and text[end] == ord("#")):
@@ -47,14 +52,17 @@ def _tag_end(text: Array, kinds: Array, start: int, limit: int) -> int:
 
 @step
 def code_end(text: Array, kinds: Array, start: int) -> int:
-    """Characters with no space among them that form a web or mail address, a path, a formula or an identifier."""
-    end, dots, is_code = start, 0, False
-    while kinds[text[end]] > NEWLINE:
+    """A web or mail address, a path, a formula, an identifier or a call."""
+    end, dots, brackets, is_code = start, 0, 0, False
+    while kinds[text[end]] > NEWLINE or (
+        is_code and brackets > 0 and text[end] == ord(" ") and text[end - 1] == ord(",")
+    ):
         before, point, after = text[end - 1], text[end], text[end + 1]
         if kinds[point] < DIGIT:
             joins = kinds[before] >= DIGIT and kinds[after] >= DIGIT
-            if point == ord("<") or point == ord("`") or (point == ord("]") and after == ord("(")):
+            if point == ord("<") or point == ord("`") or point == 0x1B or (point == ord("]") and after == ord("(")):
                 break
+            brackets += int(point == ord("(") and end > start) - int(point == ord(")"))
             if point == ord("$") and not is_code:
                 break
             if point == ord("=") or point == ord("\\") or point == ord("{") or point == ord("}") or point == ord("^"):

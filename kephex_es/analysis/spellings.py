@@ -11,15 +11,18 @@ from kephex_es.analysis.kernels import Array, kernel
 from kephex_es.analysis.lexicon import Lexicon
 from kephex_es.analysis.strings import END, Strings, intern
 
-LETTER, DIGIT, CAPITAL, UPPER, INNER_CAPITAL, HYPHENATED, SINGLE, FULL_STOP, TERMINAL, ADDRESS = (
+LETTER, DIGIT, CAPITAL, UPPER, INNER_CAPITAL, HYPHENATED, SINGLE, FULL_STOP, TERMINAL, NO_WORD = (
     1 << bit for bit in range(10)
 )
 """A spelling's shape: has a letter; has a digit; starts with a capital; has several capitals and no small letter; has a
 capital after its start; has a hyphen; is one letter; is a word that ends in a full stop; ends a sentence; is a host or
-file name."""
+file name, or a quantity such as "10km"."""
 
 _WRAPPED = re.compile(r"([^\0]+?)[-‐‑–\u00ad]\s+(?=[^\0\s])([^\0]+)")
 _TERMINALS = tuple(map(ord, ".!?…。।؟"))
+_QUANTITY = re.compile(
+    r"\0(\d[\d.,]*(?![dg]\0)-?(?:[a-z]{1,2}|mph|mln|year|years?-old|month|week|day|hour|minute))(?=\0)"
+)
 _ADDRESS = re.compile(r"\.(?:com|org|net|edu|gov|io|html?|php|txt|pdf|docx?|csv|json|xml|exe|zip|py|png|jpe?g|gif)\0")
 
 
@@ -54,8 +57,9 @@ def spell(text: Array, starts: Array, ends: Array, lexicon: Lexicon) -> tuple[Ar
     capital[as_written[shouted]] = with_capital
     shape = _shapes(texts.points, texts.starts, characters.kinds())
     joined = texts.joined()
-    addresses = np.searchsorted(texts.starts, [match.start() for match in _ADDRESS.finditer(joined)], "right") - 1
-    shape[addresses[shape[addresses] & CAPITAL == 0]] |= ADDRESS
+    matches = [match.start() + 1 for pattern in (_ADDRESS, _QUANTITY) for match in pattern.finditer(joined)]
+    no_words = np.searchsorted(texts.starts, matches, "right") - 1
+    shape[no_words[shape[no_words] & CAPITAL == 0]] |= NO_WORD
 
     hashes = texts.hashes()[lower]
     rows = lexicon.rows(hashes)

@@ -28,9 +28,12 @@ def truecase(
         _mark_headings(places, spelling, shape, listed, case, first, end)
         for token in range(first, end):
             seen[spelling[token]] += not places[token] & (SENTENCE | HEADING)
+        own = 0
         for token in range(first, end):
-            own = spelling[token]
-            if places[token] & (SENTENCE | HEADING) and _may_owe_capitals(places, spelling, shape, listed, token, end):
+            before, own = shape[own], spelling[token]
+            if places[token] & (SENTENCE | HEADING) and _may_owe_capitals(
+                places, spelling, shape, listed, token, end, before
+            ):
                 spelling[token] = _usual(own, lower[own], capital[own], seen, shape[own], case[own])
         for token in range(first, end):
             seen[spelling[token]] = 0
@@ -66,7 +69,9 @@ def _mark_headings(
 
 
 @step
-def _may_owe_capitals(places: Array, spelling: Array, shape: Array, listed: Array, token: int, end: int) -> bool:
+def _may_owe_capitals(
+    places: Array, spelling: Array, shape: Array, listed: Array, token: int, end: int, before: int
+) -> bool:
     own = shape[spelling[token]]
     if not own & CAPITAL or own & DIGIT:
         return False
@@ -77,7 +82,7 @@ def _may_owe_capitals(places: Array, spelling: Array, shape: Array, listed: Arra
         opens_name = following & CAPITAL and not following & INNER_CAPITAL and not listed[spelling[token]] & STOP
         return not own & INNER_CAPITAL and not opens_name
     if own & UPPER:  # an acronym, unless the words next to it are in capitals too
-        before = shape[spelling[token - 1]] if not places[token] & SENTENCE else 0
+        before = before if not places[token] & SENTENCE else 0
         return bool((before | following) & UPPER or not (before | following) & LETTER or (before | following) & SINGLE)
     return not own & INNER_CAPITAL
 

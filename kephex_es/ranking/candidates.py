@@ -6,7 +6,7 @@ import numpy as np
 
 from kephex_es.analysis.batch import Tokens, Words
 from kephex_es.analysis.kernels import Array, capacity, kernel, mix, slot, step
-from kephex_es.analysis.roles import CONTENT, FIRST, JOINED, LAST, LINKING, MIDDLE
+from kephex_es.analysis.roles import BINDING, CONTENT, FIRST, JOINED, LAST, LINKING, MIDDLE
 from kephex_es.analysis.scanner import HEADING, SENTENCE
 from kephex_es.analysis.tagger import ADJECTIVE, DETERMINER, GERUND, PARTICIPLE
 from kephex_es.ranking.spans import Spans
@@ -97,14 +97,14 @@ def _add_spans_from(
 ) -> int:
     first, body, end = bounds
     role = tokens.role
-    opens = not (role[start] & JOINED and role[start - 1] & FIRST | role[start - 1] & LAST)
+    opens = not (role[start] & JOINED and (role[start - 1] & CONTENT or role[start - 1] & BINDING == BINDING))
     key = form = np.uint64(0)
     links, has_noun = 0, False
     for token in range(start, min(start + LONGEST, end)):
         word, tag = tokens.word[token], tokens.tag[token]
         key = key * words.factor[word] + words.hash[word]
         form = form * np.uint64(0x9E3779B1) + np.uint64(tokens.spelling[token])
-        links += role[token] & LINKING != 0
+        links += role[token] & BINDING == LINKING
         has_noun |= tag != ADJECTIVE and tag != PARTICIPLE and role[token] & CONTENT != 0
         following = role[token + 1] if token + 1 < end and role[token + 1] & JOINED else 0
         if role[token] & LAST and has_noun:
@@ -117,6 +117,7 @@ def _add_spans_from(
             closes = not following & LAST or (
                 tokens.tag[token + 1] == GERUND and not role[min(token + 2, end - 1)] & LAST
             )
+            closes &= following & BINDING != BINDING
             row.last = start
             row.times += 1
             row.whole += opens & closes
@@ -126,11 +127,11 @@ def _add_spans_from(
             row.in_opening += start < first + OPENING
             row.in_heading += tokens.place[start] & HEADING != 0
             row.determined += start > first and tokens.tag[start - 1] == DETERMINER
-            row.governs += following & LINKING != 0
+            row.governs += following & BINDING == LINKING
             _vote(row, form, start, token + 1 - start, 1 if tokens.place[start] & (HEADING | SENTENCE) else 3)
         if not following or not (token == start or role[token] & (MIDDLE | LINKING)):
             break
-        if following & LINKING and links and not role[token] & LINKING:
+        if following & BINDING == LINKING and links and not role[token] & LINKING:
             break
     return found
 

@@ -11,7 +11,7 @@ from kephex_es.analysis import Batch
 from kephex_es.analysis import tagger as tags
 from kephex_es.analysis.batch import Forms, Tokens, Words
 from kephex_es.analysis.kernels import Array, capacity, kernel, mix, slot, step
-from kephex_es.analysis.roles import CONTENT, JOINED
+from kephex_es.analysis.roles import BINDING, CONTENT, JOINED, LINKING
 from kephex_es.analysis.scanner import SENTENCE
 from kephex_es.analysis.spellings import CAPITAL, DIGIT, INNER_CAPITAL
 from kephex_es.corpus import Corpus
@@ -164,8 +164,8 @@ def _shape(
     for token in range(start, last + 1):
         shape, is_content = forms.shape[tokens.spelling[token]], tokens.role[token] & CONTENT != 0
         count += is_content
-        links += not is_content
-        possessives += sizes[tokens.word[token]] == 1
+        links += tokens.role[token] & BINDING == LINKING
+        possessives += tokens.role[token] & BINDING == LINKING and sizes[tokens.word[token]] == 1
         names += tokens.tag[token] == tags.NAME
         adjectives += tokens.tag[token] == tags.ADJECTIVE
         capitals += shape & CAPITAL != 0
