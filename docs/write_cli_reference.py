@@ -57,7 +57,7 @@ def spelling(parameter: Any) -> str:
 
 def row(parameter: Any, context: Context) -> str:
     notes = [parameter.help or ""]
-    if choices := re.search(r"[\w-]+(\|[\w-]+)+", parameter.make_metavar(context)):
+    if choices := re.search(r"[\w-]+(\|[\w-]+)+", parameter.get_help_record(context)[0]):
         notes.append(f"One of {', '.join(f'`{choice}`' for choice in choices[0].split('|'))}.")
     if parameter.default and parameter.show_default:
         notes.append(f"Default: `{parameter.default}`.")
@@ -71,6 +71,10 @@ def row(parameter: Any, context: Context) -> str:
 
 def table(rows: list[str]) -> str:
     return "\n".join(["| Parameter | Meaning |", "|---|---|", *rows])
+
+
+def anchor(title: str) -> str:
+    return re.sub(r"[^\w -]", "", title).lower().replace(" ", "-")
 
 
 def paragraphs() -> Iterator[str]:
@@ -88,10 +92,10 @@ def paragraphs() -> Iterator[str]:
         if own := [line for title, lines in sections(command) if title not in titles for line in lines]:
             yield table(own)
         if titles:
-            links = (f"[{title.lower()}](#{title.lower().replace(' ', '-')}-options)" for title in titles)
+            links = (f"[{title.lower()}](#options-{anchor(title)})" for title in titles)
             yield f"Shared options: {', '.join(links)}."
     for title, lines in sorted(shared.items()):
-        yield f"## {title} options"
+        yield f"## Options: {title}"
         yield table(list(lines))
 
 
