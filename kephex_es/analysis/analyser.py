@@ -46,7 +46,7 @@ def _analyse(documents: Sequence[Document], lexicon: Lexicon) -> Batch:
     mark_layout(text, starts, ends, places, spelling, shape, listed, case)
     truecase(bounds, places, spelling, shape, listed, case, spellings.lower, spellings.capital)
     if len(lexicon.weights):
-        tags = tag(spelling, places, spellings, lexicon.weights)
+        tags = tag(spelling, places, spellings, lexicon.packed)
     else:
         tags = np.where(shape & CAPITAL, NAME, NOUN).astype(np.uint8)[spelling]
 

@@ -63,6 +63,11 @@ class Lexicon:
         return bits[look_up(table, positions, hashes)]
 
     @cached_property
+    def packed(self) -> Array:
+        """The weights made positive and four to a 64-bit word, so that one addition serves four tags."""
+        return (self.weights + 128).astype("<u2").view("<u8")
+
+    @cached_property
     def attached(self) -> Array:
         """A table of the words that keep their full stop or apostrophe."""
         lists = self.language.lists

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from kephex_es.analysis import characters
 from kephex_es.analysis.kernels import Array, kernel
 from kephex_es.analysis.lexicon import Lexicon
+from kephex_es.analysis.scanner import LONGEST_WORD
 from kephex_es.analysis.strings import END, Strings, intern
 
 LETTER, DIGIT, CAPITAL, UPPER, INNER_CAPITAL, HYPHENATED, SINGLE, FULL_STOP, TERMINAL, NO_WORD = (
@@ -18,7 +20,7 @@ LETTER, DIGIT, CAPITAL, UPPER, INNER_CAPITAL, HYPHENATED, SINGLE, FULL_STOP, TER
 capital after its start; has a hyphen; is one letter; is a word that ends in a full stop; ends a sentence; is a host or
 file name, or a quantity such as "10km"."""
 
-_WRAPPED = re.compile(r"([^\0]+?)[-‐‑–\u00ad]\s+(?=[^\0\s])([^\0]+)")
+_WRAP = re.compile(r"([-‐‑–\u00ad])\s+")
 _TERMINALS = tuple(map(ord, ".!?…。।؟"))
 _QUANTITY = re.compile(
     r"\0(\d[\d.,]*(?![dg]\0)-?(?:[a-z]{1,2}|mph|mln|year|years?-old|month|week|day|hour|minute))(?=\0)"
@@ -73,7 +75,7 @@ def spell(text: Array, starts: Array, ends: Array, lexicon: Lexicon) -> tuple[Ar
 def _plain(joined: str, lexicon: Lexicon) -> str:
     """The spellings without what typesetting did to them: ligatures, soft hyphens and hyphens at the ends of lines."""
     if "\n" in joined:
-        joined = END.join([_unwrap(text, lexicon) if "\n" in text else text for text in joined.split(END)])
+        joined = _unwrap(joined, lexicon)
     if not joined.isascii():
         for typeset, plain in (("\u00ad", ""), ("\u2060", ""), ("’", "'"), ("‐", "-"), ("‑", "-"), ("–", "-")):
             joined = joined.replace(typeset, plain)
@@ -81,15 +83,20 @@ def _plain(joined: str, lexicon: Lexicon) -> str:
     return joined
 
 
-def _unwrap(text: str, lexicon: Lexicon) -> str:
+def _unwrap(joined: str, lexicon: Lexicon) -> str:
     """Join "irri-gation", but keep the hyphen where it stands between two words that make no third: "real-time"."""
-    if not (match := _WRAPPED.fullmatch(text)):
-        return "".join(text.split())
-    before, after = match[1], "".join(match[2].split())
-    left, right = before.rpartition("-")[2].lower(), after.partition("-")[0].lower()
-    whole, *parts = lexicon.zipf(Strings.of([left + right, left, right]).hashes())
-    keeps_hyphen = whole < 30 and min(parts) >= 35 and "\u00ad" not in text
-    return f"{before}-{after}" if keeps_hyphen else before + after
+    pieces = _WRAP.split(joined)
+    forms = []
+    for before, after in pairwise(pieces[::2]):
+        left = before[max(before.rfind(END), before.rfind("-", -LONGEST_WORD)) + 1 :]
+        right = after[:LONGEST_WORD].partition(END)[0].partition("-")[0]
+        forms += [left + right, left, right]
+    whole, left_zipf, right_zipf = lexicon.zipf(Strings.of(map(str.lower, forms)).hashes()).reshape(-1, 3).T
+    are_words = ((whole < 30) & (left_zipf >= 35) & (right_zipf >= 35)).tolist()
+    pieces[1::2] = [
+        "-" if keep and hyphen != "\u00ad" else "" for keep, hyphen in zip(are_words, pieces[1::2], strict=True)
+    ]
+    return "".join(pieces)
 
 
 @kernel

@@ -107,63 +107,53 @@ def history_at(tags: Array, places: Array, token: int) -> int:
     return int((PUNCTUATION if places[token - 1] & SENTENCE else tags[token - 2]) * TAG_COUNT + tags[token - 1])
 
 
-@step
-def best(scores: Array) -> int:
-    top = -(1 << 30)
-    for index in range(TAG_COUNT):
-        top = max(top, scores[index] * TAG_COUNT + index)
-    return top % TAG_COUNT
-
-
-def tag(spelling: Array, places: Array, spellings: Spellings, weights: Array) -> Array:
-    """Each token's part of speech."""
+def tag(spelling: Array, places: Array, spellings: Spellings, packed: Array) -> Array:
+    """Each token's part of speech, by the weights in `Lexicon.packed`."""
     rows, kinds = spelling_features(spellings)
-    return _tag(spelling, places, rows, kinds, spellings.hash, spellings.shape, spellings.entry, weights)
+    usual, zipf = spellings.entry["tags"], spellings.entry["zipf"]
+    only = np.frexp(usual)[1] - 1
+    is_sure = (
+        (np.bitwise_count(usual) == 1) & (spellings.shape & CAPITAL == 0) & ((zipf >= _SURE_ZIPF) | (only > NUMBER))
+    )
+    return _tag(spelling, places, rows, kinds, spellings.hash, np.where(is_sure, only, -1).astype(np.int8), packed)
+
+
+@step
+def _add(sums: tuple[Any, Any, Any, Any], rows: Array, row: int) -> tuple[Any, Any, Any, Any]:
+    at = np.uint64(row)
+    return sums[0] + rows[at, 0], sums[1] + rows[at, 1], sums[2] + rows[at, 2], sums[3] + rows[at, 3]
 
 
 @kernel
-def _tag(
-    spelling: Array,
-    places: Array,
-    rows: Array,
-    kinds: Array,
-    hashes: Array,
-    shape: Array,
-    entries: Array,
-    weights: Array,
-) -> Array:
-    sums = np.zeros((len(rows), 4, TAG_COUNT), np.int16)
-    sure = np.full(len(rows), -1, np.int8)
+def _tag(spelling: Array, places: Array, rows: Array, kinds: Array, hashes: Array, sure: Array, packed: Array) -> Array:
+    nothing = (np.uint64(0), np.uint64(0), np.uint64(0), np.uint64(0))
+    views = np.empty((4 * len(rows), 4), np.uint64)
     for index in range(len(rows)):
         for view in range(4):
+            sums = nothing
             for column in range(COLUMNS[view], COLUMNS[view + 1]):
-                row = np.uint64(rows[index, column])
-                for option in range(TAG_COUNT):
-                    sums[index, view, option] += weights[row, option]
-        entry = entries[index]
-        for option in range(TAG_COUNT):
-            if (
-                entry.tags == 1 << option
-                and not shape[index] & CAPITAL
-                and (entry.zipf >= _SURE_ZIPF or option > NUMBER)
-            ):
-                sure[index] = option
-    tags = np.empty(len(spelling), np.uint8)
-    context, scores = np.empty(CONTEXT_FEATURES, np.int64), np.empty(TAG_COUNT, np.int32)
+                sums = _add(sums, packed, rows[index, column])
+            for lane in range(4):
+                views[4 * index + view, lane] = sums[lane]
+    tags, context = np.empty(len(spelling), np.uint8), np.empty(CONTEXT_FEATURES, np.int64)
     for token in range(len(spelling)):
         own = int(spelling[token])
         if sure[own] >= 0:
             tags[token] = sure[own]
             continue
         before, after = neighbour(spelling, places, token, -1, 0), neighbour(spelling, places, token, 1, 0)
-        last = neighbour(spelling, places, token, 2, 0)
+        sums = _add(_add(nothing, views, 4 * own + OWN), views, 4 * before + BEFORE)
+        sums = _add(
+            _add(sums, views, 4 * after + AFTER), views, 4 * neighbour(spelling, places, token, 2, 0) + AFTER_NEXT
+        )
         context_features(context, hashes, kinds, (before, own, after), history_at(tags, places, token))
-        for option in range(TAG_COUNT):
-            scores[option] = sums[own, OWN, option] + sums[before, BEFORE, option]
-            scores[option] += sums[after, AFTER, option] + sums[last, AFTER_NEXT, option]
         for feature in range(CONTEXT_FEATURES):
-            row = np.uint64(context[feature])
-            for option in range(TAG_COUNT):
-                scores[option] += weights[row, option]
-        tags[token] = best(scores)
+            sums = _add(sums, packed, context[feature])
+        top: Any = np.int64(0)
+        for option in range(TAG_COUNT):
+            top = max(
+                top,
+                np.int64(sums[option // 4] >> np.uint64(16 * (option % 4)) & np.uint64(0xFFFF)) * TAG_COUNT + option,
+            )
+        tags[token] = top % TAG_COUNT
     return tags

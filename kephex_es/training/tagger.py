@@ -16,7 +16,6 @@ from kephex_es.analysis.tagger import (
     CONTEXT_FEATURES,
     ROWS,
     TAG_COUNT,
-    best,
     context_features,
     history_at,
     neighbour,
@@ -55,7 +54,7 @@ def accuracy(lexicon: Lexicon, sentences: Sequence[Sentence]) -> float:
     """The share of tokens rightly told to be a noun (names included), an adjective or something else."""
     spelling, places, spellings, gold = _prepare(lexicon, sentences)
     coarse = np.array([0, 0, 1, *[2] * (TAG_COUNT - 3)])
-    return float(np.mean(coarse[tagger.tag(spelling, places, spellings, lexicon.weights)] == coarse[gold]))
+    return float(np.mean(coarse[tagger.tag(spelling, places, spellings, lexicon.packed)] == coarse[gold]))
 
 
 def _prepare(lexicon: Lexicon, sentences: Sequence[Sentence]) -> tuple[Array, Array, Spellings, Array]:
@@ -88,7 +87,7 @@ def _epoch(
     np.random.seed(seed)
     tags = np.empty(len(gold), np.uint8)
     active = np.empty(CONTEXT_FEATURES + COLUMNS[-1], np.int64)
-    scores, rounded = np.empty(TAG_COUNT, np.float32), np.empty(TAG_COUNT, np.int32)
+    scores = np.empty(TAG_COUNT, np.float32)
     for sentence in order:
         for token in range(firsts[sentence], firsts[sentence + 1]):
             before, after = neighbour(spelling, places, token, -1, 0), neighbour(spelling, places, token, 1, 0)
@@ -104,9 +103,7 @@ def _epoch(
                     continue
                 for option in range(TAG_COUNT):
                     scores[option] += weights[active[feature], option]
-            for option in range(TAG_COUNT):
-                rounded[option] = scores[option] * _SCALE
-            tags[token] = best(rounded)
+            tags[token] = scores.argmax()
             errors = np.exp(scores - scores[tags[token]])
             errors /= errors.sum()
             errors[gold[token]] -= 1
