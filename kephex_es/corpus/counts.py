@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+import orjson
 
 from kephex_es.analysis.strings import END
+from kephex_es.corpus.definitions import Definition
 from kephex_es.corpus.table import Table
 
 OCCURRENCES, DOCUMENTS, TITLES, SQUARES, ENTROPY = range(5)
@@ -34,13 +36,15 @@ class Counts:
     """The documents counted, by fingerprint."""
     names: dict[int, str]
     """The folded word that each id stands for."""
+    definitions: dict[Definition, int]
+    """The number of documents that define an acronym in each way."""
 
     @classmethod
     def empty(cls) -> Self:
         tables = {
             name: Table(np.zeros(0, np.uint64), np.zeros((0, width), np.int64)) for name, width in _WIDTHS.items()
         }
-        return cls(**tables, names={})
+        return cls(**tables, names={}, definitions={})
 
     @classmethod
     def total(cls, parts: Iterable[Self]) -> Self:
@@ -59,25 +63,30 @@ class Counts:
     def _merge(cls, parts: list[Self]) -> Self:
         if len(parts) == 1:
             return parts[0]
-        names = dict(parts[0].names)
+        names, definitions = dict(parts[0].names), dict(parts[0].definitions)
         for part in parts[1:]:
             for word, name in part.names.items():
                 if names.setdefault(word, name) > name:  # two words with one id: either will do, but always the same
                     names[word] = name
-        return cls(**{name: Table.total([getattr(part, name) for part in parts]) for name in _WIDTHS}, names=names)
+            for definition, times in part.definitions.items():
+                if times := times + definitions.pop(definition, 0):
+                    definitions[definition] = times
+        tables = {name: Table.total([getattr(part, name) for part in parts]) for name in _WIDTHS}
+        return cls(**tables, names=names, definitions=definitions)
 
     def __add__(self, other: Self) -> Self:
         return self._merge([self, other])
 
     def __neg__(self) -> Self:
         tables = {name: Table(table.keys, -table.rows) for name, table in self._tables.items()}
-        return type(self)(**tables, names=self.names)
+        definitions = {definition: -times for definition, times in self.definitions.items()}
+        return type(self)(**tables, names=self.names, definitions=definitions)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Counts):
             return NotImplemented
         own, others = (itertools.chain(*counts._tables.values()) for counts in (self, other))
-        return all(map(np.array_equal, own, others))
+        return all(map(np.array_equal, own, others)) and self.definitions == other.definitions
 
     def __bool__(self) -> bool:
         return self._size > 0
@@ -96,12 +105,13 @@ class Counts:
 
     @property
     def _size(self) -> int:
-        return sum(len(table.keys) for table in self._tables.values())
+        return sum(len(table.keys) for table in self._tables.values()) + len(self.definitions)
 
     def to_bytes(self) -> bytes:
-        """A NumPy archive with, for each table, the steps between its keys and its columns."""
+        """A NumPy archive with, for each table, the steps between its keys and its columns; definitions are JSON."""
         names = END.join([self.names[word] for word in self.vocabulary.keys.tolist()])
-        arrays = {"names": np.frombuffer(names.encode(), np.uint8)}
+        texts = {"names": names.encode(), "definitions": orjson.dumps(sorted(self.definitions.items()))}
+        arrays = {name: np.frombuffer(text, np.uint8) for name, text in texts.items()}
         for name, (keys, rows) in self._tables.items():
             arrays[f"{name}.keys"] = np.diff(keys, prepend=np.uint64(0))
             narrow = np.promote_types(np.int16, np.min_scalar_type(-np.abs(rows).max(initial=0) - 1))
@@ -119,5 +129,7 @@ class Counts:
                 )
                 for name in _WIDTHS
             }
-            names = arrays["names"].tobytes().decode().split(END)
-        return cls(**tables, names=dict(zip(tables["vocabulary"].keys.tolist(), names, strict=False)))
+            texts = arrays["names"].tobytes().decode().split(END)
+            definitions = {tuple(parts): times for parts, times in orjson.loads(arrays["definitions"].tobytes())}
+        names = dict(zip(tables["vocabulary"].keys.tolist(), texts, strict=False))
+        return cls(**tables, names=names, definitions=definitions)

@@ -1,6 +1,7 @@
 """Counting the documents of one batch."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -24,6 +25,7 @@ from kephex_es.corpus.counts import (
     TITLES,
     Counts,
 )
+from kephex_es.corpus.definitions import count_definitions
 from kephex_es.corpus.table import Table
 
 MOST_WORDS = 10_000_000
@@ -42,7 +44,7 @@ def removals(held: Counts, batch: Batch) -> Counts:
     rows, documents = np.unique(held.members.find(batch.fingerprints), return_index=True)
     counted = count(batch, documents[rows >= 0])
     members = Table(held.members.keys[rows[rows >= 0]], held.members.rows[rows[rows >= 0]])
-    return -Counts(counted.vocabulary, counted.pairs, counted.sentences, members, counted.names)
+    return -replace(counted, members=members)
 
 
 def count(batch: Batch, documents: Array | None = None, share: float = 1.0) -> Counts:
@@ -61,6 +63,7 @@ def count(batch: Batch, documents: Array | None = None, share: float = 1.0) -> C
         Table.of(*count_sentences(batch.tokens, batch.words.hash, documents)),
         Table.of(batch.fingerprints[documents], members),
         dict(zip(batch.words.id[seen].tolist(), map(texts.__getitem__, seen.tolist()), strict=True)),
+        count_definitions(batch, documents),
     )
 
 

@@ -1,45 +1,12 @@
-"""Turning chosen spans back into strings."""
+"""Turning spans back into strings."""
 
-import numpy as np
-
-from kephex_es.analysis import Batch
-from kephex_es.analysis.kernels import Array, kernel
-from kephex_es.analysis.scanner import GLUED
-from kephex_es.analysis.strings import END, decode
+from kephex_es.analysis import Batch, excerpts
 from kephex_es.ranking.spans import Spans
 
 
 def phrases(batch: Batch, spans: Spans) -> list[str]:
-    """As the text has them."""
-    tokens, forms = batch.tokens, batch.forms
-    return _split(_join(forms.points, forms.starts, tokens.spelling, tokens.place, GLUED, spans.first, spans.length))
+    return excerpts.written(batch, spans.first, spans.length)
 
 
 def identities(batch: Batch, spans: Spans) -> list[str]:
-    """As `languages.identity` gives them."""
-    return _split(_join(*batch.folded, batch.tokens.word, batch.tokens.place, 0, spans.first, spans.length))
-
-
-def _split(points: Array) -> list[str]:
-    return decode(points).split(END)[:-1]
-
-
-@kernel
-def _join(points: Array, starts: Array, text: Array, places: Array, glue: int, firsts: Array, lengths: Array) -> Array:
-    size = 0
-    for span in range(len(firsts)):
-        for token in range(firsts[span], firsts[span] + lengths[span]):
-            size += starts[text[token] + 1] - starts[text[token]]
-    joined, filled = np.empty(size, np.uint32), 0
-    for span in range(len(firsts)):
-        for token in range(firsts[span], firsts[span] + lengths[span]):
-            start, end = starts[text[token]], starts[text[token] + 1] - 1
-            if token > firsts[span] and end > start and not places[token] & glue:
-                joined[filled] = ord(" ")
-                filled += 1
-            for at in range(start, end):
-                joined[filled] = points[at]
-                filled += 1
-        joined[filled] = 0
-        filled += 1
-    return joined[:filled]
+    return excerpts.folded(batch, spans.first, spans.length)

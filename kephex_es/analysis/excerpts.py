@@ -1,0 +1,44 @@
+"""Turning runs of tokens back into strings. Run `i` has `lengths[i]` tokens, from `firsts[i]` on."""
+
+import numpy as np
+
+from kephex_es.analysis.batch import Batch
+from kephex_es.analysis.kernels import Array, kernel
+from kephex_es.analysis.scanner import GLUED
+from kephex_es.analysis.strings import END, decode
+
+
+def written(batch: Batch, firsts: Array, lengths: Array) -> list[str]:
+    """As the text has them."""
+    tokens, forms = batch.tokens, batch.forms
+    return _split(_join(forms.points, forms.starts, tokens.spelling, tokens.place, GLUED, firsts, lengths))
+
+
+def folded(batch: Batch, firsts: Array, lengths: Array) -> list[str]:
+    """As `languages.identity` gives them."""
+    return _split(_join(*batch.folded, batch.tokens.word, batch.tokens.place, 0, firsts, lengths))
+
+
+def _split(points: Array) -> list[str]:
+    return decode(points).split(END)[:-1]
+
+
+@kernel
+def _join(points: Array, starts: Array, text: Array, places: Array, glue: int, firsts: Array, lengths: Array) -> Array:
+    size = 0
+    for span in range(len(firsts)):
+        for token in range(firsts[span], firsts[span] + lengths[span]):
+            size += starts[text[token] + 1] - starts[text[token]]
+    joined, filled = np.empty(size, np.uint32), 0
+    for span in range(len(firsts)):
+        for token in range(firsts[span], firsts[span] + lengths[span]):
+            start, end = starts[text[token]], starts[text[token] + 1] - 1
+            if token > firsts[span] and end > start and not places[token] & glue:
+                joined[filled] = ord(" ")
+                filled += 1
+            for at in range(start, end):
+                joined[filled] = points[at]
+                filled += 1
+        joined[filled] = 0
+        filled += 1
+    return joined[:filled]
