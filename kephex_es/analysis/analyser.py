@@ -51,7 +51,7 @@ def _analyse(documents: Sequence[Document], lexicon: Lexicon) -> Batch:
         tags = np.where(shape & CAPITAL, NAME, NOUN).astype(np.uint8)[spelling]
 
     word_of_spelling, words, folded = _fold(spellings, lexicon)
-    listed = listed & ~np.uint8(lexicons.VAGUE | lexicons.FILLER) | words.listed[word_of_spelling]
+    listed = listed & ~np.uint16(lexicons.VAGUE | lexicons.FILLER) | words.listed[word_of_spelling]
     roles = assign_roles(spelling, places, tags, shape, listed, case, roles_of_tags(lexicon.language))
     word, lengths = _finish(spelling, word_of_spelling, shape, starts, ends, firsts, offsets)
     fingerprints = [

@@ -1,7 +1,7 @@
 """Telling where sentences, headings and list items begin, and which line breaks only wrap a sentence."""
 
 from kephex_es.analysis.kernels import Array, kernel, step
-from kephex_es.analysis.lexicon import ABBREVIATION, STOP, USUALLY_LOWER
+from kephex_es.analysis.lexicon import ABBREVIATION, BYLINE, STOP, USUALLY_LOWER
 from kephex_es.analysis.scanner import BREAK, GLUED, LINE, NONPROSE, SENTENCE
 from kephex_es.analysis.spellings import CAPITAL, DIGIT, FULL_STOP, INNER_CAPITAL, LETTER, TERMINAL
 
@@ -13,7 +13,7 @@ _WIDEST_COLUMN = 130
 def mark_layout(
     text: Array, starts: Array, ends: Array, places: Array, spelling: Array, shape: Array, listed: Array, case: Array
 ) -> None:
-    """Add to `places` the sentence starts, the line breaks that end a phrase, and the lines of code."""
+    """Add to `places` the sentence starts, the line breaks that end a phrase, code and bylines."""
     count = len(places)
     line = 0
     while line < count:
@@ -21,6 +21,10 @@ def mark_layout(
         if _is_code(text, starts, ends, places, line, following):
             for token in range(line, following):
                 places[token] |= NONPROSE
+        for token in range(
+            line, _byline_end(text, starts, ends, places, spelling, shape, listed, case, line, following)
+        ):
+            places[token] |= NONPROSE if shape[spelling[token]] & CAPITAL or listed[spelling[token]] & BYLINE else 0
         if following < count and _ends_block(
             text, starts, ends, places, spelling, shape, listed, case, line, following
         ):
@@ -61,6 +65,43 @@ def _is_code(text: Array, starts: Array, ends: Array, places: Array, line: int, 
     return has_code and (
         text[last] == ord(";") or text[last] == ord("{") or (text[last] == ord(":") and text[last - 1] == ord(")"))
     )
+
+
+@step
+def _byline_end(
+    text: Array,
+    starts: Array,
+    ends: Array,
+    places: Array,
+    spelling: Array,
+    shape: Array,
+    listed: Array,
+    case: Array,
+    line: int,
+    end: int,
+) -> int:
+    """The token up to which the line's names are its author's: after "By", before "wrote:" or beside a mail address."""
+    token = line
+    while token < end and (listed[spelling[token]] & BYLINE or text[starts[token]] == ord(":")):
+        token += 1
+    if line < token < end - 1 and shape[spelling[line]] & shape[spelling[token]] & shape[spelling[token + 1]] & CAPITAL:
+        if case[spelling[token]] == USUALLY_LOWER and case[spelling[token + 1]] == USUALLY_LOWER:
+            return line
+        while token < end and (shape[spelling[token]] & CAPITAL or text[starts[token]] == ord(",")):
+            token += 1
+        return token
+    if end - line < 2 or ends[end - 1] - starts[line] > _WIDEST_COLUMN or shape[spelling[end - 1]] & TERMINAL:
+        return line
+    if text[starts[end - 1]] == ord(":") and listed[spelling[end - 2]] & BYLINE:
+        return end
+    has_address, small = False, 0
+    for token in range(line, end):
+        small += shape[spelling[token]] & (LETTER | CAPITAL) == LETTER
+        at = starts[token]
+        while places[token] & NONPROSE and text[at] > ord(" ") and at < starts[token] + _NARROWEST_COLUMN:
+            has_address |= text[at] == ord("@") and at > starts[token]
+            at += 1
+    return end if has_address and small < 2 else line
 
 
 @step

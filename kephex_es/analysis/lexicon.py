@@ -12,7 +12,7 @@ from kephex_es.analysis.kernels import Array, look_up, table_of
 from kephex_es.analysis.strings import Strings
 from kephex_es.languages.language import DATA
 
-STOP, ACRONYM, LINK, ELISION, ABBREVIATION, VAGUE, FILLER, EPONYM = (1 << bit for bit in range(8))
+STOP, ACRONYM, LINK, ELISION, ABBREVIATION, VAGUE, FILLER, EPONYM, BYLINE = (1 << bit for bit in range(9))
 _LISTS = {
     "stop": STOP,
     "acronym": ACRONYM,
@@ -22,6 +22,7 @@ _LISTS = {
     "vague": VAGUE,
     "filler": FILLER,
     "eponym": EPONYM,
+    "byline": BYLINE,
 }
 
 UNKNOWN_CASE, USUALLY_LOWER, USUALLY_CAPITAL, USUALLY_UPPER = range(4)
@@ -84,7 +85,7 @@ class Lexicon:
             for word in words:
                 form = self.language.fold(word) if name in ("vague", "filler") else word
                 bits[form] = bits.get(form, 0) | _LISTS[name]
-        return *table_of(Strings.of(bits).hashes()), np.array([*bits.values(), 0], np.uint8)
+        return *table_of(Strings.of(bits).hashes()), np.array([*bits.values(), 0], np.uint16)
 
 
 @cache
