@@ -9,7 +9,7 @@ from typer import Exit, Option, Typer
 from typer.main import get_command
 
 import kephex_es
-from kephex_es.cli import demo, engine, evaluate, extract, indexing, queries
+from kephex_es.cli import demo, engine, evaluate, extract, indexing, queries, serve
 from kephex_es.cli.command import Debug, register
 
 # In the order of `--help`. A command is named after its function.
@@ -27,6 +27,7 @@ COMMANDS: list[Callable[..., None]] = [
     queries.search,
     queries.suggest,
     queries.show,
+    serve.serve,
     evaluate.eval,
     evaluate.train,
 ]

@@ -1,0 +1,43 @@
+// A part of the page that loads on its own, with its loading, empty and error states.
+
+import { fill, html } from "./dom.js";
+
+export class Panel {
+  #element;
+  #key;
+  #request;
+
+  constructor(element) {
+    this.#element = element;
+  }
+
+  /**
+   * Show what `draw` makes of what `load` fetches. A later call cancels an earlier one.
+   * Nothing is fetched again while `key` stays the same, but links are drawn anew, since they carry the state.
+   */
+  async show(key, load, draw) {
+    if (JSON.stringify(key) !== this.#key) {
+      this.#request?.controller.abort();
+      const controller = new AbortController();
+      this.#key = JSON.stringify(key);
+      this.#request = { controller, reply: load(controller.signal) };
+    }
+    const request = this.#request;
+    this.#element.ariaBusy = "true";
+    try {
+      const data = await request.reply;
+      if (request === this.#request) fill(this.#element, draw(data));
+    } catch (error) {
+      if (request === this.#request) this.#fail(error);
+    }
+    if (request === this.#request) this.#element.ariaBusy = "false";
+  }
+
+  #fail(error) {
+    this.#key = undefined;
+    const retry = html("button", { type: "button", onclick: () => dispatchEvent(new Event("retry")) }, "Try again");
+    fill(this.#element, html("div", { class: "notice failure", role: "alert" }, html("p", {}, error.message), retry));
+  }
+}
+
+export const notice = (title, ...advice) => html("div", { class: "notice" }, html("strong", {}, title), advice);
