@@ -37,7 +37,7 @@ def demo(
     where = ["--url", server.url] if server.url else ["--cloud-id", server.cloud_id] if server.cloud_id else []
     for command in (
         ["facets", "--phrase", facets.facets[0].phrase, "--index", name],
-        ["search", "storing electricity", "--index", name],
+        ["search", "battery storage", "--index", name],
         ["related", "--text", "Warm seas are bleaching the coral.", "--index", name],
         ["show", ARTICLE, "--index", name],
         ["index", "YOUR_FILES", "--index", "mine"],

@@ -80,27 +80,33 @@ class WriterLock:
                 self._claim(take_over=False)
 
     def _claim(self, take_over: bool) -> None:
+        """Write a fresh lease, unless another run holds one."""
         with self._renewing:
+            expires = time.time() + LEASE_SECONDS
+            ours = {"token": self._token, "host": socket.gethostname(), "expires": expires}
             while not self._released.is_set():
                 held = self._read()
-                lease = held["_source"] if held else None
-                if not (lease and lease["token"] == self._token):
-                    if not take_over:
-                        raise LockedError(f"Another run took over {self._name!r} while this one stalled. Run it again.")
-                    if lease and _is_alive(lease):
-                        raise LockedError(
-                            f"Another run, on {lease['host']}, is writing to {self._name!r}. Wait for it to end. "
-                            f"If it has died, its lock ends in {lease['expires'] - time.time():.0f} seconds."
-                        )
-                    if lease:
-                        shutil.rmtree(_folder(lease["token"]), ignore_errors=True)
-                expires = time.time() + LEASE_SECONDS
-                ours = {"token": self._token, "host": socket.gethostname(), "expires": expires}
+                if held and held["_source"] == ours:
+                    break
+                self._require_free(held and held["_source"], take_over)
                 with suppress(ConflictError):  # with another run, or with our own request whose reply was lost
                     condition = _unchanged_since(held) if held else {"op_type": "create"}
                     self._connection.request("PUT", self._path, ours, condition)
-                    self._expires = expires
-                    return
+                    break
+            self._expires = expires
+
+    def _require_free(self, lease: dict[str, Any] | None, take_over: bool) -> None:
+        if lease and lease["token"] == self._token:
+            return
+        if not take_over:
+            raise LockedError(f"Another run took over {self._name!r} while this one stalled. Run it again.")
+        if lease and _is_alive(lease):
+            raise LockedError(
+                f"Another run, on {lease['host']}, is writing to {self._name!r}. Wait for it to end. "
+                f"If it has died, its lock ends in {lease['expires'] - time.time():.0f} seconds."
+            )
+        if lease:
+            shutil.rmtree(_folder(lease["token"]), ignore_errors=True)
 
     def _read(self) -> dict[str, Any] | None:
         try:

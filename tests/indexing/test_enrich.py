@@ -1,0 +1,135 @@
+"""Adding keyphrases in place to the user's own index."""
+
+import json
+
+import pytest
+
+from kephex_es import KephexError, Settings
+from kephex_es.engine import Action, bulk, path
+from kephex_es.layout import Layout, unescape
+from kephex_es.sources import ReadOptions
+from support.indices import ARTICLES, fates, indices, stored
+from support.proxy import lose_reply
+
+MAPPING = {
+    "dynamic": "strict",
+    "_meta": {"owner": "newsroom"},
+    "properties": {
+        "headline": {"type": "text"},
+        "post": {"properties": {"body": {"type": "text"}}},
+        "section": {"type": "keyword"},
+        "extra": {"type": "object", "enabled": False},
+    },
+}
+
+
+def theirs(article):
+    return {"headline": article["title"], "post": {"body": article["text"]}, "section": article["section"]}
+
+
+def fill(connection, name, articles, mapping=MAPPING, **settings):
+    connection.request("PUT", path(name), {"mappings": mapping, "settings": settings})
+    actions = [Action(each["id"], json.dumps(theirs(each)).encode(), options={"routing": "r"}) for each in articles]
+    assert sum(receipt.done for receipt in bulk(connection, name, actions, {"refresh": True})) == len(articles)
+
+
+def raw(connection, name, id):
+    return connection.request("GET", path(name, "_source", id), loads=bytes)
+
+
+def test_enrich_adds_its_field_and_changes_nothing_else(index, other, connection):
+    fill(connection, index.name, ARTICLES[:30], number_of_shards=3)
+    numbers = b'{"extra":{"z":1.10,"big":123456789012345678901234567890,"tiny":1e-400,"a":{},"none":null}'
+    connection.request("PUT", path(index.name, "_doc", "numbers"), numbers + b"}")
+
+    assert fates(index.enrich()) == (31, 0, 0, 0)
+    sources = stored(connection, index.name)
+    assert all({**sources[each["id"]], "kephex": 0} == {**theirs(each), "kephex": 0} for each in ARTICLES[:30])
+    assert raw(connection, index.name, "numbers").startswith(numbers + b',"kephex":')
+    mapping = Layout.read(connection, index.name).mapping
+    del mapping["properties"]["kephex"], mapping["_meta"]["kephex"]
+    assert mapping == MAPPING
+
+    other.add([*ARTICLES[:30], {"id": "numbers", "text": ""}])
+    where, id = [f"section={ARTICLES[0]['section']}"], ARTICLES[0]["id"]
+    assert index.facets(where=where).facets == other.facets(where=where).facets != []
+    assert index.related(id)[0].id == other.related(id)[0].id
+    assert index.show(id).text == ARTICLES[0]["text"]
+    assert id in [hit.id for hit in index.search(ARTICLES[0]["title"]).hits]
+    for attempt in (index.drop, lambda: index.add(ARTICLES[40]), lambda: index.delete(id)):
+        with pytest.raises(KephexError, match="is your own"):
+            attempt()
+
+
+def test_a_second_run_takes_new_and_edited_documents_and_leaves_no_stale_weights(index, connection):
+    fill(connection, index.name, ARTICLES[:10])
+    index.enrich()
+    id = ARTICLES[0]["id"]
+    edit = {"doc": {"headline": "Sourdough", "post": {"body": "Rye bread needs patience."}}}
+    connection.request("POST", path(index.name, "_update", id), edit, {"routing": "r"})
+    connection.request("PUT", path(index.name, "_doc", "new"), theirs(ARTICLES[10]), {"refresh": True})
+    assert index.status().without_keyphrases == 1
+
+    assert fates(index.enrich()) == (2, 9, 0, 0)
+    weights = stored(connection, index.name)[id]["kephex"]["weights"]
+    assert "rye bread" in weights
+    assert {word for key in weights for word in unescape(key).split()} <= {
+        "sourdough",
+        "rye",
+        "bread",
+        "need",
+        "patience",
+    }
+    assert fates(index.rebuild()) == (11, 0, 0, 0)
+    assert index.status().model_documents == 11
+    assert fates(index.enrich(settings=Settings(method="tfidf"))) == (11, 0, 0, 0)
+    assert fates(index.enrich(reading=ReadOptions(text_fields=("section",)))) == (11, 0, 0, 0)
+    assert fates(index.enrich()) == (0, 11, 0, 0)
+    assert index.show("new").text == ARTICLES[10]["section"]
+
+
+def test_a_concurrent_edit_is_kept_and_a_lost_reply_is_no_failure(index, proxied, proxy, connection):
+    fill(connection, index.name, ARTICLES[:5])
+    edited, deleted = ARTICLES[0]["id"], ARTICLES[1]["id"]
+
+    def meddle(request, forward):
+        if b'"phrases"' not in request.body:
+            return forward(request)
+        proxy.clear()
+        connection.request("PUT", path(index.name, "_doc", edited), {"headline": "Edited"}, {"routing": "r"})
+        connection.request("DELETE", path(index.name, "_doc", deleted), params={"routing": "r"})
+        return lose_reply(request, forward)
+
+    proxy.inject(meddle, times=None)
+    assert fates(proxied.enrich()) == (3, 0, 0, 2)
+    sources = stored(connection, index.name)
+    assert sources[edited] == {"headline": "Edited"}
+    assert deleted not in sources
+    assert fates(index.enrich()) == (1, 3, 0, 0)
+
+
+@pytest.mark.parametrize(
+    ("mapping", "settings", "message"),
+    [
+        ({"_source": {"enabled": False}}, {}, "does not keep all"),
+        ({"_source": {"excludes": ["section"]}}, {}, "does not keep all"),
+        ({"_source": {"includes": ["post"]}}, {}, "does not keep all"),
+        ({"properties": {"kephex": {"type": "keyword"}}}, {}, "of its own called 'kephex'"),
+        ({}, {"final_pipeline": "stamp"}, "final pipeline"),
+        ({}, {}, "no documents"),
+    ],
+)
+def test_an_index_that_cannot_be_written_back_is_refused(index, connection, mapping, settings, message):
+    connection.request("PUT", path(index.name), {"mappings": mapping, "settings": settings})
+    with pytest.raises(KephexError, match=message):
+        index.enrich()
+    assert indices(connection, index.name) == {index.name}
+
+
+def test_a_misspelt_field_is_refused_with_the_fields_there_are(kephex, index_name, connection):
+    fill(connection, index_name, ARTICLES[:2])
+    outcome = kephex("enrich", "--index", index_name, "--url", connection.url, "--text-field", "psot")
+    assert outcome.status == 1
+    assert "'post.body'" in outcome.err
+    assert index_name in outcome.err
+    assert not Layout.read(connection, index_name, any_index=True).is_known
