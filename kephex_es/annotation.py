@@ -13,7 +13,7 @@ from kephex_es.ranking import WEAK, Ranked
 
 TOP = 15
 """How many phrases a document gets weights for."""
-FEWEST_FACETS = 5
+FEWEST_FACETS = 3
 """Past this many, a phrase becomes a facet value only if it is not weak."""
 
 _SMALLEST_NUMBER = 0.001  # a weight of zero would fail the document
@@ -36,6 +36,11 @@ def annotations(
     escaped, scores, weights = list(map(escape, keys)), _rounded(ranked.scores), _rounded(profiles.weights)
     spans = zip(facet_spans(ranked), pairwise(ranked.offsets.tolist()), strict=True)
     for language, terms, (facets, (start, end)) in zip(batch.languages, profiles.terms, spans, strict=True):
+        acronyms = [
+            {"short": short, "key": keys[entry]}
+            for entry in range(start, facets.stop)
+            for short in profiles.acronyms.get(entry, ())
+        ]
         yield {
             "language": language,
             "phrases": phrases[facets],
@@ -43,7 +48,7 @@ def annotations(
             "scores": scores[facets],
             "weights": dict(zip(escaped[start:end], weights[start:end], strict=True)),
             "terms": terms,
-        }
+        } | ({"acronyms": acronyms} if acronyms else {})
 
 
 def _rounded(numbers: np.ndarray) -> list[float]:

@@ -12,8 +12,8 @@ from kephex_es.cli import output, views
 from kephex_es.cli.connection import IndexName, Server
 from kephex_es.cli.groups import Group
 from kephex_es.cli.output import AsJson
-from kephex_es.cli.phrase_files import read_phrases
-from kephex_es.errors import NotFoundError, SourceError, UsageError
+from kephex_es.errors import NotFoundError, UsageError
+from kephex_es.phrase_files import read_phrases
 
 if TYPE_CHECKING:
     from kephex_es.queries import Reader
@@ -111,12 +111,10 @@ def related(
     if text is not None:
         report({"id": None}, "the text", reader.related_to_text(text, **options))
     elif file is not None:
-        from kephex_es.documents import Reject
+        from kephex_es.extraction import documents_of
         from kephex_es.sources import ReadOptions, read
 
-        for document in read(file, ReadOptions(encoding=encoding), output.say):
-            if isinstance(document, Reject):
-                raise SourceError(f"{document.origin}: {document.reason}")
+        for document in documents_of(read(file, ReadOptions(encoding=encoding), output.say)):
             relatives = reader.related_to_text(document.text, title=document.title, **options)
             report({"id": document.id}, document.title or document.origin, relatives)
     elif ids and together:

@@ -17,14 +17,21 @@ class Given:
     """The settings that the command line names."""
 
     values: dict[str, Any]
+    files: dict[str, Path | None]
+    """Each replaces one list of the vocabulary."""
 
     def over(self, base: Settings) -> Settings:
-        return replace(base, **self.values)
+        return replace(base, vocabulary=base.vocabulary.with_files(**self.files), **self.values)
 
 
 def _choices(
     method: Annotated[Method | None, Option(help="How phrases are ranked.", show_default="blend")] = None,
     language: Annotated[str | None, Option(help="An ISO 639-1 code, such as en.", show_default="detected")] = None,
+    block: Annotated[Path | None, Option(metavar="FILE", help="Phrases never to use, one a line.")] = None,
+    keep: Annotated[Path | None, Option(metavar="FILE", help="Phrases to use wherever they occur, one a line.")] = None,
+    synonyms: Annotated[
+        Path | None, Option(metavar="FILE", help="Phrases that count as one, a group a line: truck, lorry.")
+    ] = None,
     model: Annotated[Path | None, Option(help="A ranker made by `kephex train`.", exists=True, dir_okay=False)] = None,
     lsaf: Annotated[
         int | None, Option(help="TeKET: the fewest times a candidate must be seen.", rich_help_panel=_PAPERS)
@@ -50,7 +57,8 @@ def _choices(
         "neighbours": neighbours,
         "restart": restart,
     }
-    return Given({name: value for name, value in values.items() if value is not None})
+    files = {"block": block, "keep": keep, "synonyms": synonyms}
+    return Given({name: value for name, value in values.items() if value is not None}, files)
 
 
 Choices = Annotated[Given, Group(_choices, "Keyphrases")]

@@ -10,6 +10,7 @@ import numpy as np
 from kephex_es.analysis import Batch
 from kephex_es.analysis.kernels import Array, kernel, look_up, mix, slot, step, table_of
 from kephex_es.corpus import boilerplate
+from kephex_es.corpus.acronyms import Acronyms
 from kephex_es.corpus.counts import BAG, COPIES, DOCUMENTS, OCCURRENCES, Counts
 from kephex_es.corpus.forest import spanning_forest
 from kephex_es.corpus.graph import Graph, pagerank
@@ -44,6 +45,7 @@ class Corpus:
 
     def __init__(self, counts: Counts, settings: Settings, workers: int | None = None) -> None:
         self._counts = counts
+        self.acronyms = Acronyms(counts)
         self.documents = max(counts.documents, 1)
         self.words = max(counts.words, 1)
         vocabulary, pairs = _positive(counts.vocabulary), _positive(counts.pairs)

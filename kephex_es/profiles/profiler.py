@@ -34,6 +34,8 @@ class Profiles:
     """For each ranked phrase. Those of one document have a Euclidean length of 1."""
     terms: list[str]
     """For each document its words, then its neighbours, each repeated by its weight so that BM25 can score it."""
+    acronyms: dict[int, list[str]]
+    """For each ranked phrase that has any, the acronyms that find it."""
 
 
 class Profiler:
@@ -50,14 +52,15 @@ class Profiler:
         rarity = (8 - np.clip(batch.words.zipf / 10, 2.5, 7.5)) ** 0.3
         words = Shortlists.empty(len(batch), WORDS)
         _choose(batch.tokens.bounds, batch.tokens.word, ranked.roles, self._worth[rows] * rarity, *words)
+        weights, acronyms = _phrase_weights(ranked), ranked.acronyms(self._corpus.acronyms)
         if not words.weights.any():
-            return Profiles(_phrase_weights(ranked), [""] * len(batch))
+            return Profiles(weights, [""] * len(batch), acronyms)
         neighbours = self._neighbours.around(words, rows, NEIGHBOURS)
         squares = words.weights**2
         words.weights[squares.cumsum(axis=1) - squares > KEPT] = 0
         own = _lines(words, batch.folded, _WORD_REPEATS)
         others = _lines(neighbours, self._neighbour_names, _NEIGHBOUR_REPEATS)
-        return Profiles(_phrase_weights(ranked), [(first + last)[:-1] for first, last in zip(own, others, strict=True)])
+        return Profiles(weights, [(first + last)[:-1] for first, last in zip(own, others, strict=True)], acronyms)
 
 
 def _worth(tf: Array, df: Array, documents: int) -> Array:
@@ -73,7 +76,7 @@ def _worth(tf: Array, df: Array, documents: int) -> Array:
 
 
 def _phrase_weights(ranked: Ranked) -> Array:
-    weights = np.maximum(np.sqrt(ranked.scores) * ranked.idf, _LEAST_WEIGHT)
+    weights = np.sqrt(ranked.scores)
     owners = np.repeat(np.arange(len(ranked.offsets) - 1), np.diff(ranked.offsets))
     return np.maximum(weights / np.sqrt(np.bincount(owners, weights**2))[owners], _LEAST_WEIGHT).astype(np.float32)
 

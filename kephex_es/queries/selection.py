@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from kephex_es.errors import UsageError
-from kephex_es.layout import KEYS
 from kephex_es.queries.filters import Where, filters
 from kephex_es.queries.target import Json, Target, any_of, several
 
@@ -32,7 +31,7 @@ class Selection:
 
 def select(target: Target, text: str, phrases: Iterable[str], where: Where) -> Selection:
     text, phrases = checked(text), several(phrases)
-    chosen = [{"terms": {KEYS: target.keys(phrase)}} for phrase in phrases]
+    chosen = [target.having(phrase) for phrase in phrases]
     return Selection(text, phrases, [_matching(target, text)] if text else [], [*chosen, *filters(target, where)])
 
 
@@ -47,7 +46,7 @@ def checked(text: str) -> str:
 
 def _matching(target: Target, text: str) -> Json:
     """The text has the words (all of up to three, else three in four), or they are a keyphrase. Nothing is syntax."""
-    clauses: list[Json] = [{"terms": {KEYS: target.keys(text)}}]
+    clauses: list[Json] = [target.having(text)]
     if fields := target.layout.text_fields:
         words = {"query": text, "fields": fields, "type": "cross_fields", "minimum_should_match": "3<-25%"}
         clauses.insert(0, {"multi_match": words | {"lenient": True}})

@@ -7,7 +7,7 @@ from typing import Any
 from kephex_es import languages
 from kephex_es.engine import Connection, path
 from kephex_es.errors import NotFoundError, UsageError
-from kephex_es.layout import Layout
+from kephex_es.layout import ACRONYM, ACRONYMS, KEYS, Layout
 from kephex_es.metadata import Kind
 
 Json = dict[str, Any]
@@ -21,7 +21,7 @@ MOST_RESULTS = 10_000
 class Target:
     """An index as it was described at one moment, with the vocabulary that applies to it."""
 
-    def __init__(self, name: str, connection: Connection, block: Iterable[str], watcher: Watcher | None) -> None:
+    def __init__(self, name: str, connection: Connection, block: Sequence[str], watcher: Watcher | None) -> None:
         self.name = name
         self.connection = connection
         self.layout = Layout.read(connection, name)
@@ -35,11 +35,34 @@ class Target:
                 self._synonyms.setdefault(key, set()).update(members)
         self.blocked = {key for phrase in (*vocabulary.block, *block) for key in self.keys(phrase)}
         """The identities of the phrases that no result may show."""
+        self.blocked |= self._long_forms({short for phrase in block for short in self._as_acronym(phrase)})
 
     def keys(self, phrase: str) -> list[str]:
         """The identities that `phrase`, in any form or as a synonym, may be stored under."""
         own = languages.identities(phrase, self.languages)
         return sorted(own.union(*(self._synonyms.get(key, ()) for key in own)))
+
+    def having(self, phrase: str) -> Json:
+        """The clause for the documents that have `phrase` as a keyphrase, or as the acronym of one."""
+        shorts = self._as_acronym(phrase)
+        return any_of([{"terms": {KEYS: self.keys(phrase)}}, *([{"terms": {ACRONYM: shorts}}] if shorts else [])])
+
+    def _as_acronym(self, phrase: str) -> list[str]:
+        keys = self.keys(phrase)
+        if len(phrase.split()) != 1 or any(key in self._synonyms for key in keys):
+            return []
+        return sorted({phrase.strip().removesuffix("s"), *keys})
+
+    def _long_forms(self, shorts: set[str]) -> set[str]:
+        """The identities that these acronyms are joined to. Each round asks for those not yet seen."""
+        found: set[str] = set()
+        while shorts:
+            query = {"terms": {ACRONYM: sorted(shorts)[:MOST_RESULTS]}}
+            hits = self.search({"query": query, "_source": [ACRONYMS], "size": 100})["hits"]["hits"]
+            joined = [own for hit in hits for own in hit["_source"]["kephex"]["acronyms"] if own["short"] in shorts]
+            found.update(own["key"] for own in joined)
+            shorts = shorts.difference([own["short"] for own in joined] or query["terms"][ACRONYM])
+        return found
 
     def allows(self, phrase: str) -> bool:
         return not self.blocked or self.blocked.isdisjoint(self.keys(phrase))

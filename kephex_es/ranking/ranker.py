@@ -3,13 +3,17 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from kephex_es.analysis import Batch
 from kephex_es.analysis.kernels import Array
 from kephex_es.corpus import Corpus
+from kephex_es.corpus.acronyms import Acronyms, search_key
 from kephex_es.errors import UsageError
 from kephex_es.ranking import blend, soc_pmi, teket, tfidf, wording
-from kephex_es.ranking.selection import select
 from kephex_es.ranking.spans import Spans
+from kephex_es.ranking.terms import Mentions, Term, mentions
+from kephex_es.ranking.vocabulary import choose
 from kephex_es.settings import Settings
 
 WEAK = 0.05
@@ -28,12 +32,29 @@ class Ranked:
     """Without its boilerplate."""
     spans: Spans
     phrases: list[str]
-    """In a form from the text."""
+    """In a form from the text; or the long form of an acronym, or the first of a group of synonyms."""
     idf: Array
+    mentions: Mentions
+    terms: dict[int, Term]
+    """For each entry that is listed by the user or was found as an acronym, what it stands for."""
 
     @cached_property
     def identities(self) -> list[str]:
-        return wording.identities(self.batch, self.spans)
+        identities = wording.identities(self.batch, self.spans)
+        for entry, term in self.terms.items():
+            identities[entry] = term.identity
+        return identities
+
+    def acronyms(self, known: Acronyms) -> dict[int, list[str]]:
+        """For each entry that acronyms stand for, here or elsewhere in the collection, the search keys of those."""
+        codes = np.repeat(self.batch.languages, np.diff(self.offsets)).tolist()
+        found = dict(enumerate(map(known.by_long_form.get, zip(codes, self.identities, strict=True))))
+        for entry, term in self.terms.items():
+            code, identities = codes[entry], term.synonyms or [term.identity]
+            found[entry] = [key for identity in identities for key in known.by_long_form.get((code, identity), ())]
+            if term.acronym:
+                found[entry] = [*(found[entry] or ()), search_key(code, term.acronym)]
+        return {entry: sorted(set(keys)) for entry, keys in found.items() if keys}
 
     @property
     def offsets(self) -> Array:
@@ -63,9 +84,13 @@ def check_top(top: int) -> None:
 
 
 def rank(batch: Batch, corpus: Corpus, settings: Settings, top: int) -> Ranked:
-    """The `top` keyphrases of each document of `batch`."""
+    """The `top` keyphrases of each document of `batch`; more only if it has more that must be kept."""
     check_top(top)
     batch = corpus.without_boilerplate(batch)
     scored = _METHODS[settings.method](batch, corpus, settings, top)
-    spans, _ = select(batch.tokens, batch.words, scored, top, _OVERLAP.get(settings.method, 1.0))
-    return Ranked(batch, spans, wording.phrases(batch, spans), tfidf.idf(batch, corpus, spans))
+    mentioned = mentions(batch, corpus.acronyms, settings.vocabulary)
+    spans, terms = choose(batch, scored, mentioned, top, _OVERLAP.get(settings.method, 1.0), WEAK)
+    phrases = wording.phrases(batch, spans)
+    for entry, term in terms.items():
+        phrases[entry] = term.phrase or phrases[entry]
+    return Ranked(batch, spans, phrases, tfidf.idf(batch, corpus, spans), mentioned, terms)

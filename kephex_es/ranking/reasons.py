@@ -7,6 +7,8 @@ from kephex_es.corpus import Corpus
 from kephex_es.keyphrases import Reasons
 from kephex_es.ranking import blend, network, soc_pmi, teket, wording
 from kephex_es.ranking.features import describe
+from kephex_es.ranking.model import load
+from kephex_es.ranking.positions import occurrences
 from kephex_es.ranking.ranker import Ranked
 from kephex_es.ranking.signals import KINDS, SIGNALS
 from kephex_es.ranking.spans import Spans
@@ -22,12 +24,13 @@ def reasons(ranked: Ranked, corpus: Corpus, settings: Settings, top: int) -> lis
     weights: dict[tuple[int, str], float] = {}
     for label, weight in zip(_labels(ranked, trees), trees.scores.tolist(), strict=True):
         weights[label] = max(weight, weights.get(label, 0))
+    counts = np.bincount(occurrences(ranked).which, minlength=len(chosen))
     graph_scores = soc_pmi.weigh(batch, corpus, settings, spans).tolist()
     signals = _signals(ranked, corpus, settings, top) if settings.method == "blend" else {}
     return [
         Reasons(weights.get(label, 0), round(graph_score, 3), times, round(idf, 3), signals.get(label, {}))
         for label, graph_score, times, idf in zip(
-            chosen, graph_scores, spans.times.tolist(), ranked.idf.tolist(), strict=True
+            chosen, graph_scores, counts.tolist(), ranked.idf.tolist(), strict=True
         )
     ]
 
@@ -40,10 +43,11 @@ def _labels(ranked: Ranked, spans: Spans) -> list[tuple[int, str]]:
 
 def _signals(ranked: Ranked, corpus: Corpus, settings: Settings, top: int) -> dict[tuple[int, str], dict[str, float]]:
     """What each phrase's log odds would lose if one kind of signal were as its document's average candidate has it."""
+    model = load(settings.model)
     found = blend.shortlist(ranked.batch, top)
     if not len(found.rows):
         return {}
-    rows = np.concatenate(list(describe(ranked.batch, corpus, settings, found)))
+    rows = np.concatenate(list(describe(ranked.batch, corpus, settings, found, model.priors)))
     labels, chosen = _labels(ranked, found.scored(np.zeros(len(rows)))), set(_labels(ranked, ranked.spans))
     picked = [index for index, label in enumerate(labels) if label in chosen]
     sizes = np.diff(found.offsets)
@@ -51,14 +55,14 @@ def _signals(ranked: Ranked, corpus: Corpus, settings: Settings, top: int) -> di
     typical = means[np.repeat(np.arange(len(means)), sizes[sizes > 0])[picked]]
 
     def log_odds(signals: Array) -> Array:
-        scores = network.predict(network.load(settings.model), signals).astype(float).clip(max=1 - 1e-6)
+        scores = network.predict(model.network, signals).astype(float).clip(max=1 - 1e-6)
         return np.log(scores / (1 - scores))
 
     own = log_odds(rows[picked])
     effects = {}
     for kind in dict.fromkeys(KINDS.values()):
         is_of_kind = np.array([KINDS[signal] == kind for signal in SIGNALS])
-        if kind != "size":  # the same for all of a document's candidates
+        if kind != "document":  # the same for all of a document's candidates
             effects[kind] = (own - log_odds(np.where(is_of_kind, typical, rows[picked]))).round(2).tolist()
     return {
         labels[index]: dict(
