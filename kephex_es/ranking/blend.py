@@ -3,14 +3,19 @@
 import numpy as np
 
 from kephex_es.analysis import Batch
+from kephex_es.analysis.kernels import Array
 from kephex_es.corpus import Corpus
-from kephex_es.ranking import candidates, network
+from kephex_es.ranking import candidates
 from kephex_es.ranking.features import describe
+from kephex_es.ranking.model import load
+from kephex_es.ranking.network import predict
+from kephex_es.ranking.signals import SIGNALS
 from kephex_es.ranking.spans import Spans
 from kephex_es.settings import Settings
 
 SHORTLIST = 200
 """The candidates of one document that are scored. More hardly ever change its first fifteen."""
+_PAIR_DF, _COLLECTION, _IN_TITLE = map(SIGNALS.index, ("pair_df", "collection_size", "in_title"))
 
 
 def shortlist(batch: Batch, top: int = 1) -> candidates.Candidates:
@@ -18,7 +23,17 @@ def shortlist(batch: Batch, top: int = 1) -> candidates.Candidates:
 
 
 def score(batch: Batch, corpus: Corpus, settings: Settings, top: int) -> Spans:
-    model = network.load(settings.model)
+    model = load(settings.model)
     found = shortlist(batch, top)
-    scores = [network.predict(model, block) for block in describe(batch, corpus, settings, found)]
+    blocks = describe(batch, corpus, settings, found, model.priors)
+    scores = [predict(model.network, block) * _discount(block) for block in blocks]
     return found.scored(np.concatenate([np.zeros(0, np.float32), *scores]))
+
+
+def _discount(rows: Array) -> Array:
+    """A phrase that nearly all of twenty or more documents hold says little about one, unless it is in the title.
+
+    No training collection has such phrases, so the network cannot learn this.
+    """
+    is_everywhere = rows[:, _PAIR_DF] > np.maximum(rows[:, _COLLECTION] + np.log(0.8), np.log(19.5))
+    return np.where(is_everywhere & (rows[:, _IN_TITLE] == 0), np.float32(0.3), np.float32(1))

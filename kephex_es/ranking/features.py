@@ -21,30 +21,38 @@ from kephex_es.corpus.similarity import within
 from kephex_es.corpus.tally import pair_key
 from kephex_es.ranking import teket
 from kephex_es.ranking.candidates import OPENING, Candidates
-from kephex_es.ranking.signals import PHRASE_SIGNALS, POOLS, SIGNALS, WORD_SIGNALS, Evidence, gather
+from kephex_es.ranking.priors import Priors
+from kephex_es.ranking.signals import PHRASE_SIGNALS, POOLS, SIGNALS, TYPICAL, WORD_SIGNALS, Evidence, gather
 from kephex_es.ranking.spans import Spans, key_of
 from kephex_es.settings import Settings
 
 _CANDIDATES_AT_A_TIME = 2000
 _WIDTH = len(WORD_SIGNALS)
 _COUNTS = len(POOLS) * _WIDTH
-_SHAPE, _CONTEXT, _PAIRS, _METHODS = (
-    _COUNTS + PHRASE_SIGNALS.index(name) for name in ("one_word", "starts_sentence", "pair_df", "soc_pmi")
+_SHAPE, _CONTEXT, _PAIRS, _METHODS, _PRIORS, _DOCUMENT = (
+    _COUNTS + PHRASE_SIGNALS.index(name)
+    for name in ("one_word", "starts_sentence", "pair_df", "soc_pmi", "prior", "document_length")
 )
+_TYPICAL = np.array([SIGNALS.index(name) for name in TYPICAL])
 _LOGS = np.log1p(np.arange(4096, dtype=np.float32))
 
 
-def describe(batch: Batch, corpus: Corpus, settings: Settings, found: Candidates) -> Iterator[Array]:
+def describe(batch: Batch, corpus: Corpus, settings: Settings, found: Candidates, priors: Priors) -> Iterator[Array]:
     """The rows of all candidates, in blocks small enough to stay in the processor's cache."""
-    evidence = gather(batch, corpus)
+    evidence = gather(batch, corpus, priors)
     trees = teket.phrases(batch, np.arange(len(batch.words.id), dtype=np.int32), settings)
-    head_first = np.array([languages.load(code).phrases.get("head_first", False) for code in batch.languages])
+    head_first = heads_first(batch)
     sizes = np.diff(batch.folded.starts)
     cuts = np.unique(np.searchsorted(found.offsets, range(0, found.offsets[-1], _CANDIDATES_AT_A_TIME))).tolist()
     for first, end in zip(cuts, [*cuts[1:], len(batch)], strict=False):
         block = np.empty((found.offsets[end] - found.offsets[first], len(SIGNALS)), np.float32)
         _describe(batch.tokens, batch.forms, batch.words, sizes, evidence, trees, found, head_first, first, end, block)
         yield block
+
+
+def heads_first(batch: Batch) -> Array:
+    """For each document, whether its language puts a phrase's main noun first."""
+    return np.array([languages.load(code).phrases.get("head_first", False) for code in batch.languages])
 
 
 @kernel
@@ -68,9 +76,9 @@ def _describe(
         table = np.zeros(capacity(trees.offsets[document + 1] - trees.offsets[document]), np.uint64)
         weights = np.zeros(len(table), np.float32)
         heaviest = _note_trees(tokens, words, trees, document, table, weights)
-        commonest = 1
-        for index in range(found.offsets[document], found.offsets[document + 1]):
-            commonest = max(commonest, found.rows[index].times)
+        commonest = _note_company(
+            tokens, found.rows[found.offsets[document] : found.offsets[document + 1]], evidence.signals
+        )
         for index in range(found.offsets[document], found.offsets[document + 1]):
             row, out = found.rows[index], block[index - found.offsets[first_document]]
             start, last = row.shown, row.shown + row.length - 1
@@ -85,8 +93,12 @@ def _describe(
                 math.sqrt(within(evidence.similarity, evidence.nodes, tokens.word, start, row.length))
             )
             out[_METHODS + 1], out[_METHODS + 2] = weight > 0, math.sqrt(weight / heaviest)
-            out[_METHODS + 3], out[_METHODS + 4] = math.log(min(end - first, 12_000)), body > first
-            out[_METHODS + 5] = math.log(evidence.documents * evidence.scale)
+            _priors(evidence, row.key, tokens.word[head], tokens.word[modifier], row.length, out[_PRIORS:])
+        own = block[
+            found.offsets[document] - found.offsets[first_document] : found.offsets[document + 1]
+            - found.offsets[first_document]
+        ]
+        _document(own, end - first, body > first, evidence.documents * evidence.scale)
         for token in range(first, end):
             frequency[tokens.word[token]] = 0
 
@@ -102,12 +114,49 @@ def _note_words(tokens: Tokens, first: int, body: int, end: int, frequency: Arra
     for token in range(end - 1, first - 1, -1):
         word = np.uint32(tokens.word[token])
         if not frequency[word]:
-            signals[word, 1] = signals[word, 2] = signals[word, 3] = 0
+            signals[word, 3] = signals[word, 4] = 0
         frequency[word] += 1
         signals[word, 0] = _log(frequency[word])
         signals[word, 1] = token < body
         signals[word, 2] = _log(token - first)
         signals[word, 3] += 0.2 * (token < first + OPENING and signals[word, 3] < 2)
+
+
+@step
+def _note_company(tokens: Tokens, rows: Array, signals: Array) -> int:
+    """Give each word a signal for how many whole phrases it makes with others. Returns the commonest's frequency."""
+    commonest = 1
+    for index in range(len(rows)):
+        row = rows[index]
+        commonest = max(commonest, row.times)
+        for token in range(row.shown, row.shown + (row.length if row.length > 1 and row.whole else 0)):
+            signals[tokens.word[token], 4] += 0.25 * (2 - signals[tokens.word[token], 4])
+    return commonest
+
+
+@step
+def _priors(evidence: Evidence, key: np.uint64, head: int, modifier: int, length: int, out: Array) -> None:
+    table, positions, values = evidence.priors
+    known = positions[slot(table, mix(key))]
+    out[0], out[1] = values[known, 0], values[known, 1]
+    out[2] = evidence.positional_priors[head, 0] * (length > 1)
+    out[3] = evidence.positional_priors[modifier, 1] * (length > 1)
+
+
+@step
+def _document(rows: Array, length: int, has_title: bool, collection_size: float) -> None:
+    """The signals that all of a document's candidates share."""
+    if len(rows):
+        shared = rows[0, _DOCUMENT:]
+        shared[0], shared[1], shared[2] = math.log(min(length, 12_000)), has_title, math.log(collection_size)
+        for place in range(len(_TYPICAL)):
+            total = 0.0
+            for row in range(len(rows)):
+                total += rows[row, _TYPICAL[place]]
+            shared[3 + place] = total / len(rows)
+        for row in range(1, len(rows)):
+            for signal in range(len(shared)):
+                rows[row, _DOCUMENT + signal] = shared[signal]
 
 
 @step
@@ -194,8 +243,16 @@ def _shape(
         acronyms / count,
         digits > 0,
     )
-    spelling = tokens.spelling[head]
-    out[18] = forms.starts[spelling + 1] - forms.starts[spelling] > sizes[tokens.word[head]]
+    out[19] = out[20] = out[21] = 0
+    for token in range(start, last + 1):
+        spelling, is_inner = tokens.spelling[token], start < token < last
+        is_inflected = forms.starts[spelling + 1] - forms.starts[spelling] > sizes[tokens.word[token]]
+        if token == head:
+            out[18] = is_inflected
+        elif tokens.role[token] & CONTENT:
+            out[19] += is_inflected and tokens.tag[token] == tags.NOUN
+            out[20] += is_inner and tokens.tag[token] == tags.PARTICIPLE
+            out[21] += is_inner and tokens.tag[token] == tags.GERUND
 
 
 @step

@@ -1,19 +1,10 @@
 """The small neural network that turns a candidate's signals into the chance that it is a keyphrase."""
 
-import io
-import zipfile
-from functools import lru_cache
-from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 
 from kephex_es.analysis.kernels import Array, kernel, step
-from kephex_es.errors import UsageError
-from kephex_es.ranking.signals import SIGNALS
-
-SHIPPED = Path(__file__).with_name("blend.npz")
-FORMAT = 1
 
 
 class Network(NamedTuple):
@@ -22,34 +13,6 @@ class Network(NamedTuple):
     first: Array
     second: Array
     output: Array
-
-    def to_bytes(self) -> bytes:
-        archive = io.BytesIO()
-        np.savez(archive, format=FORMAT, signals=SIGNALS, **self._asdict())
-        return archive.getvalue()
-
-    @classmethod
-    def from_bytes(cls, stored: bytes) -> Self:
-        """Inputs are matched by name, so a model keeps working when later releases compute more signals."""
-        try:
-            with np.load(io.BytesIO(stored)) as arrays:
-                version, names, layers = (
-                    int(arrays["format"]),
-                    arrays["signals"].tolist(),
-                    [arrays[n] for n in cls._fields],
-                )
-        except (ValueError, KeyError, EOFError, TypeError, zipfile.BadZipFile) as error:
-            raise UsageError("The model is not a file that `kephex train` made.") from error
-        if version > FORMAT or not set(names) <= set(SIGNALS):
-            raise UsageError("The model was made by a newer release. Upgrade kephex-es.")
-        first = np.zeros((len(SIGNALS) + 1, layers[0].shape[1]), np.float32)
-        first[[*map(SIGNALS.index, names), -1]] = layers[0]
-        return cls(first, *(np.ascontiguousarray(layer, np.float32) for layer in layers[1:]))
-
-
-@lru_cache(4)
-def load(model: bytes | None) -> Network:
-    return Network.from_bytes(model or SHIPPED.read_bytes())
 
 
 @kernel

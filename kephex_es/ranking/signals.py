@@ -11,10 +11,15 @@ from kephex_es.corpus import Corpus
 from kephex_es.corpus.counts import DOCUMENTS, OCCURRENCES, SQUARES, TITLES
 from kephex_es.corpus.model import Pairs
 from kephex_es.corpus.similarity import Similarity
+from kephex_es.ranking.priors import ANYWHERE, AS_HEAD, AS_MODIFIER, Priors
 
+TYPICAL = ("times", "whole", "capitals", "names", "pair_df", "mean.zipf", "mean.idf", "mean.frequency")
+"""Signals whose mean over a document's candidates is a signal too."""
 _WORD = (
     ("frequency", "frequency"),
     ("position", "in_title position in_opening"),
+    ("frequency", "company"),
+    ("familiarity", "prior"),
     ("words", "zipf letters compound filler vague"),
     ("collection", "idf df burst variance title_rate"),
     ("soc-pmi", "pagerank forest_degree"),
@@ -28,6 +33,7 @@ _PHRASE = (
     ("shape", "one_word two_words three_words four_words link possessive"),
     ("shape", "modifier_noun modifier_adjective modifier_participle modifier_gerund head_noun head_gerund head_number"),
     ("shape", "names adjectives capitals acronyms digits head_inflected"),
+    ("shape", "inner_inflected inner_participle inner_gerund"),
     ("context", "starts_sentence after_determiner after_adposition after_conjunction after_verb after_punctuation"),
     ("context", "after_adjective after_noun before_adposition before_conjunction before_verb before_punctuation"),
     ("context", "before_noun defines_acronym in_brackets"),
@@ -37,7 +43,9 @@ _PHRASE = (
     ),
     ("soc-pmi", "forest_edges soc_pmi"),
     ("teket", "teket teket_weight"),
-    ("size", "document_length has_title collection_size"),
+    ("familiarity", "prior chosen_before prior_as_head prior_as_modifier"),
+    ("document", "document_length has_title collection_size"),
+    ("document", " ".join(f"typical.{name}" for name in TYPICAL)),
 )
 POOLS = ("head", "modifier", "mean", "least", "most")
 """A phrase has each word signal five times: its main noun's, that of the word furthest from it, and all its words'."""
@@ -56,6 +64,9 @@ class Evidence(NamedTuple):
 
     signals: Array
     """A row of `WORD_SIGNALS` for each word, with room for those that depend on the document."""
+    positional_priors: Array
+    """Each word's prior as a head and as a modifier."""
+    priors: Priors
     occurrences: Array
     nodes: Array
     pairs: Pairs
@@ -66,7 +77,7 @@ class Evidence(NamedTuple):
     words: float
 
 
-def gather(batch: Batch, corpus: Corpus) -> Evidence:
+def gather(batch: Batch, corpus: Corpus, priors: Priors) -> Evidence:
     rows = corpus.rows(batch.words.id)
     scale = min(1.0, _LARGEST_COLLECTION / corpus.documents)
     counts = np.maximum(corpus.counts[rows], (1, 1, 0, 1, 0)).astype(np.float32)
@@ -74,6 +85,7 @@ def gather(batch: Batch, corpus: Corpus) -> Evidence:
     others = np.log1p((documents - 1) * scale)
     spaces = np.cumsum(batch.folded.points == ord(" "))[batch.folded.starts[1:] - 1]
     columns = {
+        "prior": priors.find(batch.words.hash + ANYWHERE)[:, 0],
         "zipf": batch.words.zipf / np.float32(10),
         "letters": np.log(np.diff(batch.folded.starts), dtype=np.float32),
         "compound": np.minimum(np.diff(spaces, prepend=0), 2),
@@ -93,6 +105,8 @@ def gather(batch: Batch, corpus: Corpus) -> Evidence:
     sizes = float(corpus.documents), float(corpus.words)
     return Evidence(
         signals,
+        np.stack([priors.find(batch.words.hash + use)[:, 0] for use in (AS_HEAD, AS_MODIFIER)], axis=1),
+        priors,
         occurrences.copy(),
         corpus.nodes[rows],
         corpus.pairs,
