@@ -15,7 +15,9 @@ from kephex_es.settings import Settings
 
 SHORTLIST = 200
 """The candidates of one document that are scored. More hardly ever change its first fifteen."""
-_PAIR_DF, _COLLECTION, _IN_TITLE = map(SIGNALS.index, ("pair_df", "collection_size", "in_title"))
+_PAIR_DF, _COLLECTION, _IN_TITLE, _CLOSES, _ONE_WORD = map(
+    SIGNALS.index, ("pair_df", "collection_size", "in_title", "closes_share", "one_word")
+)
 
 
 def shortlist(batch: Batch, top: int = 1) -> candidates.Candidates:
@@ -31,9 +33,11 @@ def score(batch: Batch, corpus: Corpus, settings: Settings, top: int) -> Spans:
 
 
 def _discount(rows: Array) -> Array:
-    """A phrase that nearly all of twenty or more documents hold says little about one, unless it is in the title.
+    """What readers dislike more than the labels teach.
 
-    No training collection has such phrases, so the network cannot learn this.
+    A phrase that nearly all of twenty or more documents hold says little about one, unless it is in the title. One
+    that is always followed by another noun is a fragment.
     """
     is_everywhere = rows[:, _PAIR_DF] > np.maximum(rows[:, _COLLECTION] + np.log(0.8), np.log(19.5))
-    return np.where(is_everywhere & (rows[:, _IN_TITLE] == 0), np.float32(0.3), np.float32(1))
+    fragment = np.where(rows[:, _CLOSES] > 0, 1.0, np.where(rows[:, _ONE_WORD] > 0, 0.3, 0.7))
+    return fragment * np.where(is_everywhere & (rows[:, _IN_TITLE] == 0), 0.3, 1.0)

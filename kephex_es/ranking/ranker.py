@@ -21,7 +21,6 @@ WEAK = 0.05
 MOST_PHRASES = 1000
 
 _METHODS = {"blend": blend.score, "teket": teket.score, "soc-pmi": soc_pmi.score, "tfidf": tfidf.score}
-_OVERLAP = {"blend": 0.85}
 
 
 @dataclass(frozen=True)
@@ -89,7 +88,7 @@ def rank(batch: Batch, corpus: Corpus, settings: Settings, top: int) -> Ranked:
     batch = corpus.without_boilerplate(batch)
     scored = _METHODS[settings.method](batch, corpus, settings, top)
     mentioned = mentions(batch, corpus.acronyms, settings.vocabulary)
-    spans, terms = choose(batch, scored, mentioned, top, _OVERLAP.get(settings.method, 1.0), WEAK)
+    spans, terms = choose(batch, scored, mentioned, top, settings.method == "blend", WEAK)
     phrases = wording.phrases(batch, spans)
     for entry, term in terms.items():
         phrases[entry] = term.phrase or phrases[entry]

@@ -6,21 +6,21 @@ from kephex_es.analysis.batch import Tokens, Words
 from kephex_es.analysis.kernels import Array, kernel, step
 from kephex_es.analysis.lexicon import FILLER, VAGUE
 from kephex_es.analysis.roles import CONTENT
+from kephex_es.analysis.tagger import NAME
 from kephex_es.ranking.spans import Spans, key_of
 
 
-def select(tokens: Tokens, words: Words, spans: Spans, top: int, overlap: float) -> tuple[Spans, Array]:
+def select(tokens: Tokens, words: Words, spans: Spans, top: int, varied: bool) -> tuple[Spans, Array]:
     """The `top` best distinct phrases of each document, best first, and where in `spans` each was.
 
-    If `overlap` is below 1, a phrase that is part of a better one, or contains it, has its score multiplied by
-    `overlap`; it is dropped if neither occurs without the other.
+    If `varied`, a phrase loses score for each better one that it nearly repeats.
     """
-    offsets, picked, scores = _select(tokens, words, spans, top, overlap)
+    offsets, picked, scores = _select(tokens, words, spans, top, varied)
     return Spans(offsets, spans.first[picked], spans.length[picked], spans.times[picked], scores.copy()), picked
 
 
 @kernel
-def _select(tokens: Tokens, words: Words, spans: Spans, top: int, overlap: float) -> tuple[Array, Array, Array]:
+def _select(tokens: Tokens, words: Words, spans: Spans, top: int, varied: bool) -> tuple[Array, Array, Array]:
     scores = spans.scores.copy()
     offsets, picked = np.zeros(len(spans.offsets), np.int64), np.empty(len(scores), np.int64)
     keys, kept_scores = np.empty(len(scores), np.uint64), np.empty(len(scores), np.float32)
@@ -37,8 +37,8 @@ def _select(tokens: Tokens, words: Words, spans: Spans, top: int, overlap: float
             for earlier in range(own + compared[best], count):
                 if keys[earlier] == key:
                     factor = 0.0
-                elif overlap < 1 and _nested(tokens.word, spans, best, picked[earlier]):
-                    factor *= overlap if spans.times[best] != spans.times[picked[earlier]] else 0.0
+                elif varied and _nested(tokens.word, spans, best, picked[earlier]):
+                    factor *= _novelty(tokens, spans, best, picked[earlier])
             compared[best], scores[best] = count - own, score * factor
             if factor == 1:
                 picked[count], keys[count], kept_scores[count], scores[best] = best, key, score, 0
@@ -77,3 +77,14 @@ def _nested(word: Array, spans: Spans, one: int, other: int) -> bool:
         if not is_shared:
             return False
     return True
+
+
+@step
+def _novelty(tokens: Tokens, spans: Spans, phrase: int, better: int) -> float:
+    """The share of its score that a phrase keeps beside a better one that is part of it, or contains it."""
+    if spans.times[phrase] == spans.times[better]:  # neither occurs without the other
+        return 0.0
+    last, other_last = spans.first[phrase] + spans.length[phrase] - 1, spans.first[better] + spans.length[better] - 1
+    if tokens.word[last] == tokens.word[other_last] and tokens.tag[last] == NAME == tokens.tag[other_last]:
+        return 0.4  # "Curie" and "Marie Curie"
+    return 0.5 if spans.length[phrase] == 1 else 1.0 if spans.length[better] == 1 else 0.75

@@ -13,12 +13,12 @@ from kephex_es.ranking.terms import Mentions, Term
 
 
 def choose(
-    batch: Batch, scored: Spans, mentions: Mentions, top: int, overlap: float, floor: float
+    batch: Batch, scored: Spans, mentions: Mentions, top: int, varied: bool, floor: float
 ) -> tuple[Spans, dict[int, Term]]:
     """Each document's list, and the term of each entry that has one. A kept phrase scores at least `floor`."""
     found, terms = mentions
     if not terms:
-        return select(batch.tokens, batch.words, scored, top, overlap)[0], {}
+        return select(batch.tokens, batch.words, scored, top, varied)[0], {}
     identities, *_, blocked, kept = zip(*terms, strict=True)
     is_kept = np.array([*kept, False])
     if is_kept.any():
@@ -26,7 +26,7 @@ def choose(
     keys = Strings.of(identities).hashes()
     which, scores = _merge(batch.tokens, batch.words, scored, found, keys, np.array(blocked))
     scored = scored._replace(scores=scores)
-    chosen, picked = select(batch.tokens, batch.words, scored, top, overlap)
+    chosen, picked = select(batch.tokens, batch.words, scored, top, varied)
     if is_kept.any():
         chosen, picked = _make_room(scored, picked, chosen.scores, np.flatnonzero(is_kept[which] & (scores > 0)), top)
     entries = np.flatnonzero(which[picked] >= 0)
