@@ -1,5 +1,6 @@
 """Reading an index: each module builds one kind of request and types its reply."""
 
+from kephex_es.keyphrases import Keyphrase
 from kephex_es.queries.filters import Where
 from kephex_es.queries.reader import Reader
 from kephex_es.queries.related import Mix
@@ -8,7 +9,6 @@ from kephex_es.queries.results import (
     Facets,
     Field,
     Hit,
-    Keyphrase,
     Link,
     Mark,
     Page,

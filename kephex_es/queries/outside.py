@@ -4,9 +4,8 @@ from kephex_es import sources, store
 from kephex_es.analysis import analyse
 from kephex_es.annotation import TOP, annotations
 from kephex_es.corpus import Corpus
-from kephex_es.documents import Reject
 from kephex_es.engine import Connection
-from kephex_es.errors import UsageError
+from kephex_es.extraction import documents_of
 from kephex_es.layout import Layout
 from kephex_es.profiles import Profiler
 from kephex_es.queries.target import Json
@@ -24,9 +23,7 @@ class Outsiders:
         self._profiler = Profiler(self._corpus)
 
     def as_if_stored(self, title: str, text: str) -> Json:
-        [document] = sources.read([{"id": "text", "title": title, "text": text}], _FIELDS)
-        if isinstance(document, Reject):
-            raise UsageError(f"The text cannot be used: {document.reason}")
+        [document] = documents_of(sources.read([{"id": "text", "title": title, "text": text}], _FIELDS))
         batch = analyse([document], self.layout.settings)
         ranked = rank(batch, self._corpus, self.layout.settings, TOP)
         [added] = annotations(batch, ranked, self._profiler.profiles(batch, ranked))

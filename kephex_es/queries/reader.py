@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from kephex_es import layout, store
 from kephex_es.engine import Connection, check_index_name
 from kephex_es.errors import UsageError
+from kephex_es.keyphrases import Keyphrase
 from kephex_es.queries import facets as faceting
 from kephex_es.queries import highlights, phrase_map, related, search, suggest
 from kephex_es.queries.filters import Where
@@ -18,7 +19,6 @@ from kephex_es.queries.results import (
     Facets,
     Field,
     Interval,
-    Keyphrase,
     Mark,
     Page,
     PhraseMap,
@@ -166,12 +166,16 @@ class Reader:
         [source] = target.read([str(id)])
         title, text = layout.title_of(source), layout.text_of(source)
         fields = {name: value for name, value in layout.fields_of(source).items() if value not in (title, text)}
-        return Stored(str(id), title, text, _keyphrases(target, source), fields)
+        added = source.get("kephex", {})
+        shown = target.keyphrases(added)
+        acronyms = {own["short"]: shown[own["key"]] for own in added.get("acronyms", ()) if own["key"] in shown}
+        return Stored(str(id), title, text, _keyphrases(target, source), fields, acronyms)
 
     def marks(self, document: Stored) -> tuple[list[Mark], list[Mark]]:
         """Where a document's keyphrases stand in its title, and in its text."""
         target = self._target()
         phrases = {key: found.phrase for found in document.keyphrases for key in target.keys(found.phrase)}
+        phrases = document.acronyms | phrases
         return (
             highlights.marks(document.title, phrases, target.languages),
             highlights.marks(document.text, phrases, target.languages),

@@ -23,7 +23,7 @@ _WIDENING = 6
 class Mix:
     """The kinds of evidence to use."""
 
-    phrases: float = 20.0
+    phrases: float = 60.0
     """What two documents with just the same keyphrases gain. 0 leaves keyphrases out."""
     words: bool = True
     neighbours: bool = True

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from kephex_es.keyphrases import Keyphrase
 from kephex_es.metadata import Kind
 
 Interval = Literal["day", "week", "month", "quarter", "year"]
@@ -113,14 +114,6 @@ class Relative:
 
 
 @dataclass(frozen=True, slots=True)
-class Keyphrase:
-    """One of a document's keyphrases."""
-
-    phrase: str
-    score: float
-
-
-@dataclass(frozen=True, slots=True)
 class Stored:
     """A document as the index holds it."""
 
@@ -130,6 +123,8 @@ class Stored:
     keyphrases: list[Keyphrase]
     fields: dict[str, Any]
     """The user's other fields."""
+    acronyms: dict[str, str] = field(default_factory=dict)
+    """For each acronym that is joined to one of the keyphrases, that keyphrase."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,87 @@
+import math
+import random
+from collections import Counter
+from itertools import pairwise, permutations
+
+import numpy as np
+import pytest
+
+from kephex_es.analysis import analyse
+from kephex_es.corpus import Corpus, Counts, additions
+from kephex_es.documents import Document
+from kephex_es.profiles import Profiler
+from kephex_es.profiles.neighbours import Neighbours
+from kephex_es.profiles.profiler import WORDS
+from kephex_es.profiles.shortlist import Shortlists
+from kephex_es.ranking import rank
+from kephex_es.settings import Settings
+
+SETTINGS = Settings(language="en")
+TEXTS = [
+    *(f"The {subject} of the reef shelters the coral." for subject in ("edge", "crest", "slope")),
+    *(f"The {subject} of the turbine turns the rotor." for subject in ("blade", "shaft", "hub")),
+    "A real-time survey of the reef. The survey was long, as a survey is.",
+    "",
+    "It is what it is.",
+]
+
+
+def profiles(texts, collection=TEXTS):
+    def batch(texts):
+        return analyse([Document(str(number), "", text) for number, text in enumerate(texts)], SETTINGS)
+
+    whole = batch(collection)
+    corpus = Corpus(additions(Counts.empty(), whole, int(whole.lengths.sum())), SETTINGS)
+    asked = batch(texts)
+    ranked = rank(asked, corpus, SETTINGS, 15)
+    return Profiler(corpus).profiles(asked, ranked), ranked
+
+
+def test_a_profile_has_words_by_weight_and_then_neighbours():
+    terms = profiles(TEXTS)[0].terms[6].split()
+    assert "real-time" in terms
+    assert terms.count("survey") > terms.count("real-time")
+    assert "~coral" in terms
+    assert "~rotor" not in terms
+    assert terms == sorted(terms, key=lambda term: term.startswith("~"))
+
+
+def test_a_text_without_nouns_has_an_empty_profile():
+    assert profiles(TEXTS)[0].terms[-2:] == ["", ""]
+    assert profiles([""], [""])[0].terms == [""]
+
+
+def test_a_profile_does_not_depend_on_its_batch():
+    assert profiles(TEXTS)[0].terms == [profiles([text])[0].terms[0] for text in TEXTS]
+
+
+def test_phrase_weights_are_positive_and_of_length_one():
+    found, ranked = profiles(TEXTS)
+    lengths = [np.linalg.norm(found.weights[start:end]) for start, end in pairwise(ranked.offsets) if end > start]
+    assert lengths == pytest.approx([1] * 7, abs=1e-3)
+    assert found.weights.min() > 0
+
+
+def test_a_long_text_has_a_short_profile():
+    names = ["".join(letters).title() for letters in permutations("abelnor", 5)]
+    [terms] = profiles([" ".join(f"We met {name}." for name in names)])[0].terms
+    assert 0.9 * WORDS < len(set(terms.split())) <= WORDS
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_neighbours_are_those_of_the_formula(seed):
+    chance = random.Random(seed)
+    bags = [[*chance.sample(range(25), 5), -1] for _ in range(40)]
+    alone = Counter(word for bag in bags for word in bag[:-1])
+    both = Counter(pair for bag in bags for pair in permutations(bag[:-1], 2))
+    neighbours = Neighbours(np.array(bags, np.int32), 25)
+    each_word = Shortlists(np.arange(25, dtype=np.int32)[:, None], np.ones((25, 1), np.float32))
+    for word, (items, weights) in enumerate(zip(*neighbours.around(each_word, np.arange(25), 25), strict=True)):
+        expected = {
+            other: math.log(count * 40 / (alone[word] * alone[other])) * ((count - 1) / alone[word]) ** 0.75
+            for other in alone
+            if (count := both[word, other]) > 1 and count * 40 > alone[word] * alone[other]
+        }
+        length = math.hypot(*expected.values())
+        found = {neighbours.rows[item]: weight for item, weight in zip(items, weights, strict=True) if weight}
+        assert found == pytest.approx({other: weight / length for other, weight in expected.items()}, rel=1e-4)
