@@ -1,5 +1,6 @@
 """Keyphrases without a search engine: analyse and spool, count, rank."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -7,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar, overload
 
-from kephex_es import sources
+from kephex_es import languages, sources
 from kephex_es.analysis import Batch, analyse
 from kephex_es.corpus import Corpus, Counts, additions, count
 from kephex_es.documents import Document, Reject
@@ -87,23 +88,30 @@ def extract_batches(
     wanted: Wanted,
     workers: int | None,
     finish: Callable[[Iterator[Extracted]], Result],
+    notify: Callable[[str], None] = lambda sentence: None,
 ) -> Iterator[Result]:
-    """What `finish`, which runs on the workers, makes of each batch's results."""
+    """What `finish`, which runs on the workers, makes of each batch's results. `notify` hears of their languages."""
     with Spool[tuple[list[str], Batch]]() as spool:
 
-        def analyse_one(batch: list[Document]) -> tuple[int, int]:
+        def analyse_one(batch: list[Document]) -> tuple[int, int, list[str]]:
             analysed = analyse(batch, settings)
-            return spool.append(([document.id for document in batch], analysed)), int(analysed.lengths.sum())
+            place = spool.append(([document.id for document in batch], analysed))
+            return place, int(analysed.lengths.sum()), analysed.languages
 
         def rank_one(place: int) -> Result:
             ids, batch = spool[place]
             return finish(map(Extracted, ids, _lists(batch, corpus, settings, wanted)))
 
-        spooled = dict(ordered_map(analyse_one, batches(documents), workers))
+        spooled, seen = {}, Counter[str]()
+        for place, length, codes in ordered_map(analyse_one, batches(documents), workers):
+            spooled[place] = length
+            seen.update(codes)
         words, nothing = sum(spooled.values()), Counts.empty()
         counts = Counts.total(ordered_map(lambda place: additions(nothing, spool[place][1], words), spooled, workers))
         corpus = Corpus(counts, settings, workers)
         yield from ordered_map(rank_one, spooled, workers)
+        for sentence in languages.summary(seen):
+            notify(sentence)
 
 
 def _lists(batch: Batch, corpus: Corpus, settings: Settings, wanted: Wanted) -> list[list[Keyphrase]]:

@@ -8,16 +8,21 @@ from xxhash import xxh3_64_intdigest
 from kephex_es.analysis import characters
 from kephex_es.analysis import lexicon as lexicons
 from kephex_es.analysis.batch import Batch, Forms, Tokens, Words, merge
+from kephex_es.analysis.detection import detect
+from kephex_es.analysis.grammar import refine_roles, telling_shapes
 from kephex_es.analysis.kernels import Array, kernel, mix
 from kephex_es.analysis.layout import mark_layout
 from kephex_es.analysis.lexicon import Lexicon
 from kephex_es.analysis.roles import assign_roles, roles_of_tags
-from kephex_es.analysis.scanner import scan
-from kephex_es.analysis.spellings import CAPITAL, DIGIT, LETTER, Spellings, spell
+from kephex_es.analysis.scanner import GLUED, scan
+from kephex_es.analysis.segmentation import scan_unspaced
+from kephex_es.analysis.simpler import guess_tags
+from kephex_es.analysis.spellings import DIGIT, LETTER, Spellings, spell
 from kephex_es.analysis.strings import END, Strings, encode, hash_words
-from kephex_es.analysis.tagger import NAME, NOUN, tag
+from kephex_es.analysis.tagger import tag
 from kephex_es.analysis.truecase import truecase
 from kephex_es.documents import Document
+from kephex_es.languages.catalogue import ENGLISH
 from kephex_es.settings import Settings
 
 _MARGIN = END * 4
@@ -26,19 +31,30 @@ _MARGIN = END * 4
 
 def analyse(documents: Sequence[Document], settings: Settings) -> Batch:
     """Tokenise and tag `documents`, each by the rules of its language."""
-    codes = [settings.language or "en"] * len(documents)
+    text, offsets = _join(documents)
+    codes = [settings.language] * len(documents) if settings.language else detect(text, offsets[::2].copy())
     if len(set(codes)) <= 1:
-        return _analyse(documents, lexicons.load(codes[0] if codes else "en"))
+        return _analyse(documents, text, offsets, lexicons.load(codes[0] if codes else settings.language or ENGLISH))
     groups = {code: [index for index, own in enumerate(codes) if own == code] for code in sorted(set(codes))}
-    parts = [_analyse([documents[index] for index in group], lexicons.load(code)) for code, group in groups.items()]
+    parts = []
+    for code, group in groups.items():
+        own = [documents[index] for index in group]
+        parts.append(_analyse(own, *_join(own), lexicons.load(code)))
     return merge(parts, np.argsort(np.concatenate(list(groups.values()))))
 
 
-def _analyse(documents: Sequence[Document], lexicon: Lexicon) -> Batch:
+def _join(documents: Sequence[Document]) -> tuple[Array, Array]:
+    """All titles and bodies as one text, and where each begins."""
     segments = [part for document in documents for part in (document.title, document.text)]
     text = encode(END.join([_MARGIN, *segments, _MARGIN]))
-    offsets = np.cumsum([len(_MARGIN), *map(len, segments)]) + np.arange(1, len(segments) + 2)
-    starts, ends, places, firsts = scan(text, characters.kinds(), offsets, lexicon.attached)
+    return text, np.cumsum([len(_MARGIN), *map(len, segments)]) + np.arange(1, len(segments) + 2)
+
+
+def _analyse(documents: Sequence[Document], text: Array, offsets: Array, lexicon: Lexicon) -> Batch:
+    if lexicon.language.entry.unspaced:
+        starts, ends, places, firsts, after_cuts = scan_unspaced(text, offsets, lexicon.attached, lexicon.language.code)
+    else:
+        starts, ends, places, firsts = scan(text, characters.kinds(), offsets, lexicon.attached)
     bounds = np.stack([firsts[0:-1:2], firsts[1::2], firsts[2::2]], axis=1)
 
     spelling, spellings = spell(text, starts, ends, lexicon)
@@ -48,11 +64,14 @@ def _analyse(documents: Sequence[Document], lexicon: Lexicon) -> Batch:
     if len(lexicon.weights):
         tags = tag(spelling, places, spellings, lexicon.packed)
     else:
-        tags = np.where(shape & CAPITAL, NAME, NOUN).astype(np.uint8)[spelling]
+        tags, shape = guess_tags(spelling, places, spellings, lexicon)
 
     word_of_spelling, words, folded = _fold(spellings, lexicon)
     listed = listed & ~np.uint16(lexicons.VAGUE | lexicons.FILLER) | words.listed[word_of_spelling]
     roles = assign_roles(spelling, places, tags, shape, listed, case, roles_of_tags(lexicon.language))
+    refine_roles(roles, spelling, places, tags, listed, lexicon)
+    if lexicon.language.entry.unspaced:
+        places[after_cuts] |= GLUED
     word, lengths = _finish(spelling, word_of_spelling, shape, starts, ends, firsts, offsets)
     fingerprints = [
         xxh3_64_intdigest(text[start:end].data, xxh3_64_intdigest(encode(document.id).data) ^ len(document.title))
@@ -60,7 +79,7 @@ def _analyse(documents: Sequence[Document], lexicon: Lexicon) -> Batch:
     ]
     return Batch(
         Tokens(bounds, word, spelling, tags, roles, places, starts, ends),
-        Forms(*spellings.texts, shape),
+        Forms(*spellings.texts, telling_shapes(shape, spellings, lexicon)),
         words,
         folded,
         [lexicon.language.code] * len(documents),

@@ -10,14 +10,13 @@ import numpy as np
 from kephex_es import languages
 from kephex_es.analysis.kernels import Array, look_up, table_of
 from kephex_es.analysis.strings import Strings
-from kephex_es.languages.language import DATA
 
-STOP, ACRONYM, LINK, ELISION, ABBREVIATION, VAGUE, FILLER, EPONYM, BYLINE = (1 << bit for bit in range(9))
+STOP, ACRONYM, LINK, ARTICLE, ABBREVIATION, VAGUE, FILLER, EPONYM, BYLINE = (1 << bit for bit in range(9))
 _LISTS = {
     "stop": STOP,
     "acronym": ACRONYM,
     "link": LINK,
-    "elision": ELISION,
+    "article": ARTICLE,
     "abbreviation": ABBREVIATION,
     "vague": VAGUE,
     "filler": FILLER,
@@ -81,16 +80,16 @@ class Lexicon:
     @cached_property
     def _lists(self) -> tuple[Array, Array, Array]:
         bits: dict[str, int] = {}
-        for name, words in self.language.lists.items():
-            for word in words:
+        for name, bit in _LISTS.items():
+            for word in self.language.lists.get(name, ()):
                 form = self.language.fold(word) if name in ("vague", "filler") else word
-                bits[form] = bits.get(form, 0) | _LISTS[name]
+                bits[form] = bits.get(form, 0) | bit
         return *table_of(Strings.of(bits).hashes()), np.array([*bits.values(), 0], np.uint16)
 
 
 @cache
 def load(code: str) -> Lexicon:
     language = languages.load(code)
-    if code in languages.ANALYZERS:
-        return Lexicon.read(language, DATA / f"{code}.npz")
+    if language.entry.wordfreq:
+        return Lexicon.read(language, language.model_file)
     return Lexicon(language, Strings.of([]), np.zeros(1, ENTRY), np.zeros((0, 0), np.int16))

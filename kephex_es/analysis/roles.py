@@ -19,7 +19,7 @@ BINDING = LINKING | MIDDLE
 def roles_of_tags(language: Language) -> Array:
     roles = np.zeros(TAG_COUNT, np.uint8)
     for name, role in (("first", FIRST), ("middle", MIDDLE), ("last", LAST)):
-        roles[[TAGS.index(tag) for tag in language.phrases.get(name, ["NOUN", "NAME"])]] |= role
+        roles[[TAGS.index(tag) for tag in language.phrases.get(name, ["NOUN", "NAME", "ADJECTIVE"])]] |= role
     return roles
 
 
@@ -33,6 +33,8 @@ def assign_roles(
     for token in range(len(tags)):
         form, lists = shape[spelling[token]], listed[spelling[token]]
         role = 0
+        if places[token] & GLUED and previous & CONTENT and not lists & LINK:
+            previous = 0  # a space is missing, as in "C++code"
         if places[token] & NONPROSE or form & NO_WORD:
             pass
         elif lists & (STOP | LINK) and not (lists & ACRONYM and form & UPPER):

@@ -1,7 +1,7 @@
 """The `extract` command."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -32,7 +32,7 @@ def extract(
 ) -> None:
     """Print each document's keyphrases. Needs no server and no network."""
     from kephex_es import exports
-    from kephex_es.extraction import Wanted, documents_of, extract_batches
+    from kephex_es.extraction import Result, Wanted, documents_of, extract_batches
     from kephex_es.sources import read
 
     settings, wanted, rejects = choices.over(Settings()), Wanted(top, positions, explain), 0
@@ -45,15 +45,19 @@ def extract(
         output.say(f"Skipped {reject.origin}: {reject.reason}")
 
     documents = _with_progress(documents_of(read(sources, reading, output.say), report))
+
+    def extracted(finish: Callable[[Iterator[Extracted]], Result]) -> Iterator[Result]:
+        return extract_batches(documents, settings, wanted, workers, finish, output.say)
+
     if destination and destination.suffix.lower() == ".csv":
-        rows = extract_batches(documents, settings, wanted, workers, exports.csv_rows)
+        rows = extracted(exports.csv_rows)
         exports.save(destination, rows, exports.csv_header(positions, explain))
     elif destination:
-        exports.save(destination, extract_batches(documents, settings, wanted, workers, exports.json_lines))
+        exports.save(destination, extracted(exports.json_lines))
     elif as_json:
-        sys.stdout.buffer.writelines(extract_batches(documents, settings, wanted, workers, exports.json_lines))
+        sys.stdout.buffer.writelines(extracted(exports.json_lines))
     else:
-        for results in extract_batches(documents, settings, wanted, workers, list):
+        for results in extracted(list):
             for result in results:
                 _print_table(result)
     if rejects:

@@ -141,14 +141,16 @@ def status(opened: Opened, as_json: AsJson = False) -> None:
 
 def summarise(report: "Report", as_json: bool) -> None:
     """Print what became of the records, and end with status 1 if any failed."""
+    from kephex_es.languages import summary
+
     if as_json:
         output.emit(report)
     else:
         fates = {"unchanged": report.unchanged, "superseded": report.superseded, "failed": report.failed}
         others = "".join(f", {count:,} {fate}" for fate, count in fates.items() if count)
         output.line(f"{report.index}: {report.read:,} read, {report.indexed:,} indexed{others}.")
-    if report.languages.keys() - {"en"}:
-        output.say(f"Languages: {_languages(report.languages)}.")
+    for sentence in summary(report.languages):
+        output.say(sentence)
     if report.failed:
         output.say(f"The failed records are in {report.rejects}, each with its origin and the reason.")
         raise Exit(1)

@@ -5,9 +5,10 @@ Queries need identities too, so this package is plain Python and loads no numeri
 
 from collections.abc import Iterable
 
-from kephex_es.languages.language import ANALYZERS, Language, load
+from kephex_es.languages.catalogue import ANALYZERS, TAGGED, check_code, summary
+from kephex_es.languages.language import Language, load
 
-__all__ = ["ANALYZERS", "Language", "identities", "identity", "load", "words"]
+__all__ = ["ANALYZERS", "TAGGED", "Language", "check_code", "identities", "identity", "load", "summary", "words"]
 
 
 def identity(phrase: str, language: str) -> str:

@@ -93,7 +93,7 @@ def _epoch(
             before, after = neighbour(spelling, places, token, -1, 0), neighbour(spelling, places, token, 1, 0)
             own, last = int(spelling[token]), neighbour(spelling, places, token, 2, 0)
             context_features(active, hashes, kinds, (before, own, after), history_at(tags, places, token))
-            for view, source in enumerate((own, before, after, last)):
+            for view, source in enumerate((np.int64(own), before, after, last)):
                 for column in range(COLUMNS[view], COLUMNS[view + 1]):
                     active[CONTEXT_FEATURES + column] = rows[source, column]
             scores[:] = 0

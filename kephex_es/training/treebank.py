@@ -4,7 +4,7 @@ import gzip
 from collections.abc import Iterator
 from pathlib import Path
 
-from kephex_es.analysis.tagger import ADJECTIVE, GERUND, NAME, NOUN, OTHER, PARTICIPLE, TAGS, VERB
+from kephex_es.analysis.tagger import ADJECTIVE, DETERMINER, GERUND, NAME, NOUN, OTHER, PARTICIPLE, PRONOUN, TAGS, VERB
 
 Sentence = list[tuple[str, int]]
 
@@ -20,10 +20,19 @@ _TAGS = {
 
 def read(path: Path, *, as_scanned: bool = False) -> Iterator[Sentence]:
     """The sentences of a gzipped CoNLL-U file: in its own tokens, or with compounds whole as the scanner has them."""
+    for tokens in map(_tokens, _sentences(path)):
+        yield _as_scanned(tokens) if as_scanned else [(form, tag) for form, tag, _ in tokens]
+
+
+def lemmas(path: Path) -> Iterator[tuple[str, str, int]]:
+    """Each word's form, lemma and tag."""
+    return ((row[1], row[2], _tag(row)) for rows in _sentences(path) for row in rows)
+
+
+def _sentences(path: Path) -> Iterator[list[list[str]]]:
     with gzip.open(path, "rt", encoding="utf-8") as file:
         for block in file.read().strip().split("\n\n"):
-            tokens = _tokens([line.split("\t") for line in block.split("\n") if line[:1].isdigit()])
-            yield _as_scanned(tokens) if as_scanned else [(form, tag) for form, tag, _ in tokens]
+            yield [line.split("\t") for line in block.split("\n") if line[:1].isdigit()]
 
 
 def _tokens(rows: list[list[str]]) -> list[tuple[str, int, bool]]:
@@ -52,7 +61,9 @@ def _as_scanned(tokens: list[tuple[str, int, bool]]) -> Sentence:
     sentence: Sentence = []
     for index, (form, tag, is_glued) in enumerate(tokens):
         before, before_tag = sentence[-1] if index and tokens[index - 1][2] else ("", OTHER)
-        if before[-1:].isalnum() and form == "-" and is_glued:
+        if (before[-1:].isalnum() and form == "-" and is_glued) or (
+            before[:1].isalpha() and before[-1] not in "'’" and tag in (PRONOUN, DETERMINER)
+        ):
             sentence[-1] = (before + form, before_tag)
         elif before[-1:] == "-" and before[:1].isalnum() and form[0].isalnum():
             sentence[-1] = (before + form, tag if tag in (NOUN, NAME) else ADJECTIVE)
