@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from kephex_es.engine import Connection, path
 from kephex_es.errors import KephexError, NotFoundError
@@ -30,8 +30,6 @@ TEXT = "kephex.text"
 OVERFLOW = "kephex.overflow"
 DIGEST = "kephex.digest"
 
-_UNSAFE = re.compile(r"[%.*]|\A\s|\s\Z")
-
 
 class NotIndexedError(KephexError):
     """The name belongs to an index that kephex-es has neither made nor enriched."""
@@ -39,7 +37,8 @@ class NotIndexedError(KephexError):
 
 def escape(key: str) -> str:
     """`key` as one step of a field path, where a dot would descend and a star would match other fields."""
-    return _UNSAFE.sub(lambda unsafe: "".join(f"%{byte:02X}" for byte in unsafe[0].encode()), key)
+    step = key.replace("%", "%25").replace(".", "%2E").replace("*", "%2A")
+    return step if step == step.strip() else re.sub(r"\s", lambda space: quote(space[0]), step)
 
 
 def unescape(step: str) -> str:
@@ -169,6 +168,11 @@ class Layout:
     @property
     def _added(self) -> dict[str, Any]:
         return self.mapping["properties"]["kephex"]["properties"]
+
+
+def is_annotated(source: dict[str, Any]) -> bool:
+    """Whether `source` has a ``kephex`` field, and it is ours."""
+    return isinstance(source.get("kephex"), dict) and source["kephex"].keys() >= {"digest", "keys"}
 
 
 def title_of(source: dict[str, Any]) -> str:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 CHUNK_BYTES = 256 << 10  # with room to spare under the 1 MB that proxies allow by default
 MOST_PARTS = 16
+UNCOUNTED = "uncounted"
 _CHUNKS_A_REQUEST = 64
 _HITS_A_REQUEST = 1_000
 
@@ -38,7 +39,7 @@ class Manifest:
     changes: int = 0
     """How many were added, changed or deleted since."""
     unfinished: str | None = None
-    """A digest of the input of the run that is writing, or that broke off."""
+    """Set while a run has documents to write: the checksum of its input, or `UNCOUNTED` if the model lacks some."""
 
     def after(self, changed: int) -> "Manifest":
         """This manifest once `changed` more documents are written. If they dwarf the rest, drift starts from them."""
@@ -118,7 +119,7 @@ class ModelStore:
 def new_model(connection: Connection, name: str) -> str:
     """Store an empty model, and return its id."""
     model = secrets.token_hex(4)
-    ModelStore(connection, name, model).commit(Manifest(unfinished="unread"))
+    ModelStore(connection, name, model).commit(Manifest(unfinished=UNCOUNTED))
     return model
 
 

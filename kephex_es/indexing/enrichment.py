@@ -14,6 +14,8 @@ from kephex_es.indexing.intake import take_in
 from kephex_es.indexing.options import RunOptions
 from kephex_es.indexing.results import Report
 from kephex_es.indexing.run import Run
+from kephex_es.indexing.steps import try_out
+from kephex_es.indexing.targets import page_size
 from kephex_es.indexing.user_index import UserIndex, exact_json, user_document
 from kephex_es.indexing.writer import Writer, writing
 from kephex_es.layout import Layout
@@ -22,7 +24,6 @@ from kephex_es.sources import ReadOptions
 from kephex_es.store import new_model
 
 _SAMPLE = 200
-_PAGE = 500
 
 
 def enrich(
@@ -85,7 +86,10 @@ def _choose_fields(connection: Connection, name: str, layout: Layout, reading: R
     if layout.is_known and not (reading.title_field or reading.text_fields):
         return {key: layout.meta[key] for key in ("title_fields", "text_fields")}
     named = [{"exists": {"field": field}} for field in filter(None, (reading.title_field, *reading.text_fields))]
-    search = {"query": {"bool": {"must": {"match_all": {}}, "should": named}}, "size": _SAMPLE}
+    search = {
+        "query": {"bool": {"must": {"match_all": {}}, "should": named}},
+        "size": min(_SAMPLE, page_size(connection, name)),
+    }
     hits = connection.request("POST", path(name, "_search"), search)["hits"]["hits"]
     if not hits:
         raise KephexError(f"The index {name!r} has no documents to enrich.")
@@ -107,6 +111,7 @@ def _start_model(
     weights_type: str = "rank_features" if hides_vectors else writer.connection.dialect.weights_type
     if layout.is_known:
         weights_type = layout.weights_type
+    try_out(settings)
     model = new_model(writer.connection, writer.name)
     ours = mapping.documents_body(weights_type, settings, model=model, enriched=True, **chosen)["mappings"]
     return mapping.amend(writer.connection, layout, ours["_meta"]["kephex"], ours["properties"])
@@ -114,5 +119,5 @@ def _start_model(
 
 def _read(connection: Connection, name: str, layout: Layout, hides_vectors: bool) -> Iterator[Document | Reject]:
     search = {"seq_no_primary_term": True, "_source": {"exclude_vectors": False} if hides_vectors else True}
-    for page in scroll(connection, name, search, _PAGE, loads=exact_json):
+    for page in scroll(connection, name, search, page_size(connection, name), loads=exact_json):
         yield from (user_document(layout, hit) for hit in page)

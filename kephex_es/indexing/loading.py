@@ -1,7 +1,7 @@
 """Adding to an index of ours, and building its next generation."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import fields
 from itertools import chain, islice
 
@@ -15,6 +15,8 @@ from kephex_es.indexing.own_index import OwnIndex, stored_document
 from kephex_es.indexing.rejects import Rejects
 from kephex_es.indexing.results import Report
 from kephex_es.indexing.run import Run
+from kephex_es.indexing.steps import try_out
+from kephex_es.indexing.targets import page_size
 from kephex_es.indexing.writer import Writer, find, require_own, writing
 from kephex_es.layout import Layout
 from kephex_es.settings import Settings
@@ -40,7 +42,8 @@ def add(
         if not live:
             return _first_load(writer, records, settings or Settings(), shards, options)
         if replace:
-            return _succeed(writer, live, records, settings or live.settings, shards, options)
+            with _successor(writer, live, settings, shards) as layout:
+                return _fill(writer, live, layout, records, options)
         _require_same(writer, live, settings, shards)
         target = OwnIndex(connection)
         with take_in(records, target, live, options, is_empty=False) as intake:
@@ -53,26 +56,42 @@ def rebuild(
     require_own(Layout.read(connection, name), name)
     with writing(connection, name) as writer:
         live = Layout.read(connection, name)
-        writer.refresh(live)
-        records = (stored_document(live, hit) for page in scroll(connection, live.index) for hit in page)
-        return _succeed(writer, live, records, settings or live.settings, shards, options)
+        before = writer.fingerprint(live)
+        pages = scroll(connection, live.index, size=page_size(connection, live.index))
+        records = (stored_document(live, hit) for page in pages for hit in page)
+        with _successor(writer, live, settings, shards) as layout:
+            report = _fill(writer, live, layout, records, options)
+            if writer.fingerprint(live) != before:
+                raise KephexError(
+                    f"Something else wrote to {name!r} during the rebuild, so it was left as it was. "
+                    "Pause that writer, and run this again."
+                )
+        return report
 
 
 def _first_load(
     writer: Writer, records: Records, settings: Settings, shards: int | None, options: RunOptions
 ) -> Report:
     """The index takes its name at once, so that a load that broke off is taken up where it stopped."""
+    try_out(settings)
     layout = generations.create(writer.connection, writer.name, settings, shards, None)
     target = OwnIndex(writer.connection)
     with take_in(_or_undo(writer, layout, records), target, layout, options, is_empty=True) as intake:
         return Run(writer, target, layout, intake, options).complete()
 
 
-def _succeed(
-    writer: Writer, live: Layout, records: Records, settings: Settings, shards: int | None, options: RunOptions
-) -> Report:
-    """Fill a new generation, and let it replace `live` only if nothing is missing from it."""
-    layout = generations.create(writer.connection, writer.name, settings, shards, live)
+@contextmanager
+def _successor(writer: Writer, live: Layout, settings: Settings | None, shards: int | None) -> Iterator[Layout]:
+    """An empty generation, which replaces `live` if the block ends without an error."""
+    try_out(settings or live.settings)
+    layout = generations.create(writer.connection, writer.name, settings or live.settings, shards, live)
+    yield layout
+    writer.lock.check()
+    generations.swap(writer.connection, live, layout)
+
+
+def _fill(writer: Writer, live: Layout, layout: Layout, records: Records, options: RunOptions) -> Report:
+    """Load the successor of `live`, and raise if anything is missing from it."""
     target = OwnIndex(writer.connection)
     with take_in(records, target, layout, options, is_empty=True) as intake:
         _require_all(writer.name, intake.rejects)
@@ -87,8 +106,6 @@ def _succeed(
             f"The engine holds {stored:,} of the {report.indexed:,} documents that it accepted, "
             f"so {writer.name!r} was left as it was. Check the cluster's health and its ingest pipelines."
         )
-    writer.lock.check()
-    generations.swap(writer.connection, live, layout)
     return report
 
 

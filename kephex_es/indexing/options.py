@@ -31,7 +31,7 @@ class RunOptions:
 
     def map(self, description: str, step: Callable[[Item], Result], items: dict[Item, int]) -> Iterator[Result]:
         """Apply `step` to each item on the workers, showing progress by the number of documents in each."""
-        with self.progress(description, sum(items.values())) as advance:
+        with (self.progress if items else no_progress)(description, sum(items.values())) as advance:
             results: Iterable[Result] = ordered_map(step, items, self.workers)
             for result, size in zip(results, items.values(), strict=True):
                 advance(size)

@@ -12,7 +12,7 @@ from kephex_es.documents import Document
 from kephex_es.engine import Action, Connection, Failure
 from kephex_es.indexing.mapping import filterable
 from kephex_es.indexing.targets import digest_of, fetch, fetch_digests
-from kephex_es.layout import Layout, escape, fields_of
+from kephex_es.layout import Layout, escape, fields_of, is_annotated
 from kephex_es.sources.fields import joined_text
 
 _RESERVED = re.compile(
@@ -73,8 +73,7 @@ def stored_document(layout: Layout, hit: dict[str, Any]) -> Document:
 
 def _unmarked(fields: dict[str, Any]) -> dict[str, Any]:
     """`fields` without what we once added to them, as an export of one of our indices has it."""
-    added = fields.get("kephex")
-    return fields_of(fields) if isinstance(added, dict) and "digest" in added and "keys" in added else fields
+    return fields_of(fields) if is_annotated(fields) else fields
 
 
 def _is_refused(key: str, value: Any, analysed: dict[str, str]) -> bool:

@@ -1,6 +1,7 @@
 """Deleting documents, and dropping a whole index."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from kephex_es.engine import Action, Connection, bulk
 from kephex_es.errors import EngineError
@@ -11,6 +12,7 @@ from kephex_es.indexing.results import Deletion
 from kephex_es.indexing.targets import IDS_A_REQUEST
 from kephex_es.indexing.writer import Writer, ensure_state, find, has_state, require_own, writing
 from kephex_es.layout import Layout, no_such_index, state_index
+from kephex_es.store import UNCOUNTED
 
 
 def delete(connection: Connection, name: str, ids: Iterable[str]) -> Deletion:
@@ -58,5 +60,5 @@ def _uncount(writer: Writer, layout: Layout, ids: list[str]) -> set[str]:
     removed = Counts.total(changes())
     if found:
         manifest = store.with_change(store.manifest(), removed, held + removed)
-        writer.commit(layout, manifest.after(len(found)))
+        writer.commit(layout, replace(manifest.after(len(found)), unfinished=manifest.unfinished and UNCOUNTED))
     return found

@@ -5,10 +5,11 @@ finished by running it again, with the very model that it began with.
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
-from itertools import chain, compress
+from itertools import compress
 
 from kephex_es.annotation import TOP
 from kephex_es.corpus import Corpus, Counts, additions
@@ -46,7 +47,8 @@ class Run:
             self._layout = mapping.extend(self._writer.connection, self._layout, self._intake.census)
             with Spool[Ranked]() as spool:
                 forms = self._rank(corpus, spool)
-                indexed = self._write(self._actions(Profiler(corpus), spool, forms))
+                with closing(self._actions(Profiler(corpus), spool, forms)) as actions:
+                    indexed = self._write(actions)
         self._writer.finish(self._layout)
         return Report(
             self._writer.name,
@@ -97,7 +99,9 @@ class Run:
             lookup = partial(stored_forms, self._writer.connection, self._layout.index)
             return ballot.corrections(lookup if self._writer.has_phrases(self._layout) else None)
 
-    def _actions(self, profiler: Profiler, spool: Spool[Ranked], forms: dict[str, str]) -> Iterator[Action]:
+    def _actions(
+        self, profiler: Profiler, spool: Spool[Ranked], forms: dict[str, str]
+    ) -> Generator[Action, None, None]:
         def finish(place: tuple[int, int]) -> list[Action]:
             ranked, position = spool[place[0]], place[1]
             pending, batch = self._intake.pending[position], self._intake.batches[position]
@@ -108,7 +112,8 @@ class Run:
             return actions
 
         places = dict(zip(enumerate(self._sizes), self._sizes.values(), strict=True))
-        return chain.from_iterable(self._options.map("Writing", finish, places))
+        for actions in self._options.map("Writing", finish, places):
+            yield from actions
 
     def _write(self, actions: Iterator[Action]) -> int:
         indexed = 0

@@ -7,15 +7,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from kephex_es.analysis import Batch, analyse
-from kephex_es.annotation import annotations, facet_spans
-from kephex_es.corpus import Counts, removals
+from kephex_es.annotation import TOP, annotations, facet_spans
+from kephex_es.corpus import Corpus, Counts, count, removals
 from kephex_es.documents import Document
 from kephex_es.indexing.ledger import Entries, Mask, hashed
 from kephex_es.indexing.mapping import Census
 from kephex_es.indexing.targets import Target
 from kephex_es.layout import Layout
 from kephex_es.profiles import Profiler
-from kephex_es.ranking import Ranked
+from kephex_es.ranking import Ranked, rank
+from kephex_es.settings import Settings
 
 
 class Pending(NamedTuple):
@@ -33,6 +34,12 @@ class Sifted(NamedTuple):
     entries: Entries
     origins: list[tuple[str, str]]
     """The id and the origin of every document, pending or not."""
+
+
+def try_out(settings: Settings) -> None:
+    """Raise now, before they are stored, if these settings cannot be used."""
+    batch = analyse([Document("", "", "A trial text.")], settings)
+    rank(batch, Corpus(count(batch), settings), settings, TOP)
 
 
 def sift(documents: Sequence[Document], target: Target, layout: Layout, is_empty: bool) -> Sifted:

@@ -11,6 +11,7 @@ from kephex_es.engine import Action, Connection, Failure, path
 from kephex_es.layout import DIGEST, Layout
 
 IDS_A_REQUEST = 1_000
+_PAGE_CHARACTERS = 8_000_000
 
 
 class Target(Protocol):
@@ -43,6 +44,13 @@ def fetch(
         body = {"docs": wanted[start : start + IDS_A_REQUEST]}
         hits += connection.request("POST", path(layout.index, "_mget"), body, {"_source_includes": only})["docs"]
     return hits
+
+
+def page_size(connection: Connection, index: str) -> int:
+    """How many documents to read at a time, so that a page of books is no heavier than one of tweets."""
+    search = {"query": {"function_score": {"random_score": {}}}, "size": 10}
+    sample = connection.request("POST", path(index, "_search"), search)["hits"]["hits"]
+    return max(1, min(IDS_A_REQUEST, _PAGE_CHARACTERS * len(sample) // len(repr(sample))))
 
 
 def fetch_digests(connection: Connection, layout: Layout, wanted: list[dict[str, str]]) -> list[str | None]:

@@ -10,7 +10,7 @@ import orjson
 from kephex_es.documents import Document, Reject
 from kephex_es.engine import Action, Connection, Failure
 from kephex_es.indexing.targets import digest_of, fetch_digests
-from kephex_es.layout import Layout
+from kephex_es.layout import Layout, is_annotated
 from kephex_es.sources.fields import joined_text
 
 _LONGEST_SAFE_INTEGER = 18
@@ -81,7 +81,9 @@ def exact_json(reply: bytes) -> Any:
 
 def user_document(layout: Layout, hit: dict[str, Any]) -> UserDocument | Reject:
     fields, origin = hit["_source"], f"{layout.index}/{hit['_id']}"
-    added = fields.pop("kephex", None) or {}
+    if "kephex" in fields and not is_annotated(fields):
+        return Reject(origin, "it has a field of its own called 'kephex'", fields)
+    added = fields.pop("kephex", {})
     try:
         _dumps(fields)
     except orjson.JSONEncodeError as error:

@@ -35,6 +35,13 @@ class Writer:
         self.refresh(layout)
         return self.connection.request("POST", path(layout.index, "_count"), query and {"query": query})["count"]
 
+    def fingerprint(self, layout: Layout) -> tuple[int, float]:
+        """Changes with any write to the index, whoever makes it."""
+        documents = self.count(layout)
+        search = {"size": 0, "aggs": {"writes": {"sum": {"field": "_seq_no"}}}}
+        reply = self.connection.request("POST", path(layout.index, "_search"), search)
+        return documents, reply["aggregations"]["writes"]["value"]
+
     def has_phrases(self, layout: Layout) -> bool:
         return self.count(layout, {"exists": {"field": PHRASES}}) > 0
 

@@ -126,6 +126,15 @@ def test_an_index_that_cannot_be_written_back_is_refused(index, connection, mapp
     assert indices(connection, index.name) == {index.name}
 
 
+def test_a_document_that_cannot_be_written_back_is_left_alone(index, connection):
+    fill(connection, index.name, ARTICLES[:2], {"dynamic": False})
+    odd = {"taken": b'{"kephex":"mine"}', "half": rb'{"note":"\ud83d"}'}
+    for id, source in odd.items():
+        connection.request("PUT", path(index.name, "_doc", id), source)
+    assert fates(index.enrich()) == (2, 0, 0, 2)
+    assert {id: raw(connection, index.name, id) for id in odd} == odd
+
+
 def test_a_misspelt_field_is_refused_with_the_fields_there_are(kephex, index_name, connection):
     fill(connection, index_name, ARTICLES[:2])
     outcome = kephex("enrich", "--index", index_name, "--url", connection.url, "--text-field", "psot")

@@ -71,6 +71,22 @@ def test_a_rebuild_keeps_what_the_user_added_to_the_index(index, connection):
     assert generations.kept_settings(connection, Layout.read(connection, index.name))[generations.SHARDS] == "2"
 
 
+def test_a_rebuild_does_not_lose_what_something_else_writes_meanwhile(index, proxied, proxy, connection):
+    index.add(ARTICLES[:3])
+    id = ARTICLES[0]["id"]
+
+    def meddle(request, forward):
+        if b'"phrases"' in request.body:
+            connection.request("POST", path(index.name, "_update", id), {"doc": {"likes": 1}})
+        return forward(request)
+
+    proxy.inject(meddle, times=None)
+    with pytest.raises(KephexError, match="Something else wrote"):
+        proxied.rebuild()
+    index.rebuild()
+    assert index.search(where=["likes=1"]).hits[0].id == id
+
+
 def test_a_generation_that_lost_its_alias_is_not_swept_away(index, connection):
     index.add(ARTICLES[:3])
     orphan = index.status().generation

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from kephex_es import Settings, SourceError, UsageError, Vocabulary, store
+from kephex_es import KephexError, Settings, SourceError, UsageError, Vocabulary, store
 from kephex_es.layout import Layout, fields_of, state_index
 from kephex_es.pipeline import batching
 from support.indices import ARTICLES, facet_values, fates, indices, model, stored, write_lines
@@ -130,6 +130,9 @@ def test_input_that_cannot_be_read_leaves_no_index(index, connection, tmp_path):
     with pytest.raises(SourceError):
         index.add(tmp_path / "missing.jsonl")
     assert indices(connection, index.name) == set()
+
+    with pytest.raises(KephexError):
+        index.add(ARTICLES[0], settings=Settings(model=b"not a model"))
 
     def interrupted():
         yield from ARTICLES * 100
