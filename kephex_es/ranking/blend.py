@@ -15,8 +15,8 @@ from kephex_es.settings import Settings
 
 SHORTLIST = 200
 """The candidates of one document that are scored. More hardly ever change its first fifteen."""
-_PAIR_DF, _COLLECTION, _IN_TITLE, _CLOSES, _ONE_WORD = map(
-    SIGNALS.index, ("pair_df", "collection_size", "in_title", "closes_share", "one_word")
+_PAIR_DF, _COLLECTION, _IN_TITLE, _CLOSES, _WHOLE, _ONE_WORD = map(
+    SIGNALS.index, ("pair_df", "collection_size", "in_title", "closes_share", "whole", "one_word")
 )
 
 
@@ -36,8 +36,10 @@ def _discount(rows: Array) -> Array:
     """What readers dislike more than the labels teach.
 
     A phrase that nearly all of twenty or more documents hold says little about one, unless it is in the title. One
-    that is always followed by another noun is a fragment.
+    that is always followed by another noun is a fragment, and so is a word that never stands alone.
     """
     is_everywhere = rows[:, _PAIR_DF] > np.maximum(rows[:, _COLLECTION] + np.log(0.8), np.log(19.5))
-    fragment = np.where(rows[:, _CLOSES] > 0, 1.0, np.where(rows[:, _ONE_WORD] > 0, 0.3, 0.7))
+    fragment = np.where(rows[:, _CLOSES] > 0, 1.0, 0.7) * np.where(
+        (rows[:, _ONE_WORD] > 0) & (rows[:, _WHOLE] == 0), 0.5, 1.0
+    )
     return fragment * np.where(is_everywhere & (rows[:, _IN_TITLE] == 0), 0.3, 1.0)
