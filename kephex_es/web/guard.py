@@ -9,7 +9,6 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from kephex_es.web.replies import problem
 
-LARGEST_BODY = 2_000_000
 LONGEST_QUERY_STRING = 32_000
 
 _POLICY = {
@@ -25,7 +24,7 @@ _IP_ADDRESS = re.compile(r"[0-9]{1,3}(\.[0-9]{1,3}){3}|\[[0-9a-f:.]+\]")
 
 
 class Guard:
-    """Refuses large requests, and host names that it was not given.
+    """Refuses long query strings, and host names that it was not given.
 
     Another site can point a name of its own at this machine, and so read the index through a visitor's browser.
     It cannot do that with an IP address, so those need no listing.
@@ -45,16 +44,11 @@ class Guard:
         await (refusal or self._app)(scope, receive, send_with_policy)
 
     def _refusal(self, scope: Scope) -> Response | None:
-        headers = Headers(scope=scope)
-        name = _name_of(headers.get("host", ""))
+        name = _name_of(Headers(scope=scope).get("host", ""))
         if name not in self._names and not _IP_ADDRESS.fullmatch(name):
             return problem(421, f"This server does not answer to the name {name!r}. Add it with --allow-host.")
         if len(scope["query_string"]) > LONGEST_QUERY_STRING:
             return problem(414, f"The parameters are over {LONGEST_QUERY_STRING:,} bytes. Send fewer.")
-        if "transfer-encoding" in headers:
-            return problem(411, "Send the body with a Content-Length.")
-        if int(headers.get("content-length", 0)) > LARGEST_BODY:
-            return problem(413, f"The request is over {LARGEST_BODY:,} bytes. Send a shorter text.")
         return None
 
 

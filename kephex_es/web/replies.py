@@ -52,7 +52,7 @@ async def _invalid(request: Request, error: RequestValidationError) -> Reply:
     return problem(400, " ".join(f"{'.'.join(map(str, own['loc']))}: {own['msg']}." for own in error.errors()[:5]))
 
 
-async def _unrouted(request: Request, error: HTTPException) -> Reply:
+async def _refused(request: Request, error: HTTPException) -> Reply:
     return problem(error.status_code, f"{error.detail}. The API is described at /api/openapi.json.")
 
 
@@ -60,5 +60,5 @@ HANDLERS: dict[Any, Any] = {
     KephexError: _expected,
     EngineError: _engine_failed,
     RequestValidationError: _invalid,
-    HTTPException: _unrouted,
+    HTTPException: _refused,
 }

@@ -2,6 +2,9 @@
 
 import { queryString } from "./state.js";
 
+/** A failure that trying again would not mend. */
+export class Refusal extends Error {}
+
 export const get = (endpoint, parameters, signal) => send(`api/${endpoint}${queryString(parameters)}`, { signal });
 
 export const post = (endpoint, body, signal) =>
@@ -17,6 +20,7 @@ async function send(address, options) {
     throw new Error("The explorer's server does not answer. Is kephex serve still running?");
   });
   if (reply.ok) return reply.json();
-  const problem = await reply.json().catch(() => ({}));
-  throw new Error(problem.error ?? `The server failed with status ${reply.status}.`);
+  if (reply.status === 413) throw new Refusal("This text is too long. Try a part of it.");
+  const { error = `The server failed with status ${reply.status}.` } = await reply.json().catch(() => ({}));
+  throw reply.status < 500 ? new Refusal(error) : new Error(error);
 }

@@ -21,7 +21,10 @@ export function showBrowse(state, index) {
 function showTabs(state) {
   const chosen = Object.hasOwn(TABS, state.tab) ? state.tab : "";
   byId("browse").dataset.tab = chosen;
-  fill(byId("tabs"), Object.entries(TABS).map(([tab, name]) => choice(name, { tab }, tab === chosen)));
+  fill(
+    byId("tabs"),
+    Object.entries(TABS).map(([tab, name]) => choice(name, { tab }, tab === chosen)),
+  );
 }
 
 function showOrder(state) {

@@ -14,7 +14,11 @@ const related = new Panel(byId("related"));
 
 export function showDocument({ id }, index) {
   return Promise.all([
-    article.show(id, (signal) => get("document", { id }, signal), (reply) => draw(reply, index)),
+    article.show(
+      id,
+      (signal) => get("document", { id }, signal),
+      (reply) => draw(reply, index),
+    ),
     related.show(id, (signal) => get("related", { id, size: RELATIVES }, signal), relativeList),
   ]);
 }
@@ -28,7 +32,11 @@ function draw(reply, index) {
     html("h1", { dir: "auto" }, stored.title ? marked(stored.title, reply.title_marks) : nameOf(stored)),
     html("p", { class: "facts" }, facts.filter(Boolean).join(" · ")),
     keyphrasesAndText(reply),
-    html("dl", {}, fields.filter(([, value]) => value).map(([name, value]) => [html("dt", {}, name), definition(value)])),
+    html(
+      "dl",
+      {},
+      fields.filter(([, value]) => value).map(([name, value]) => [html("dt", {}, name), definition(value)]),
+    ),
   ];
 }
 

@@ -29,7 +29,12 @@ export function showFacets(state, index) {
 /** Values of one field are alternatives, so a field with a chosen value is counted as if it had none. */
 async function load(parameters, index, signal) {
   const chosen = (field) => on(field, parameters.where).filter((each) => parse(each).operator === "=");
-  const apart = (field) => ({ ...parameters, distinctive: false, field, where: without(chosen(field), parameters.where) });
+  const apart = (field) => ({
+    ...parameters,
+    distinctive: false,
+    field,
+    where: without(chosen(field), parameters.where),
+  });
   const [all, ...others] = await Promise.all([
     get("facets", { ...parameters, field: index.faceted, timeline: index.timeline }, signal),
     ...index.faceted.filter((field) => chosen(field).length).map((field) => get("facets", apart(field), signal)),
@@ -60,7 +65,9 @@ function valueList(field, values, state) {
 /** Rows past the first few are folded away, unless they are chosen. */
 function list(key, rows, shown) {
   const most = Math.max(...rows.map(({ count }) => count));
-  const items = rows.map((row, place) => html("li", { class: place >= shown && !row.isChosen && "extra" }, link(row, most)));
+  const items = rows.map((row, place) =>
+    html("li", { class: place >= shown && !row.isChosen && "extra" }, link(row, most)),
+  );
   const element = html("ul", { class: "counts" }, items);
   const button = html("button", { class: "unfold", type: "button", onclick: () => unfold(!unfolded.has(key)) });
   function unfold(isOpen) {

@@ -2,9 +2,9 @@
 
 import { get } from "./api.js";
 import { withArrowKeys } from "./arrows.js";
-import { byId, fill, svg } from "./dom.js";
+import { byId, fill, html, svg } from "./dom.js";
 import { documents } from "./format.js";
-import { notice, Panel } from "./panel.js";
+import { Panel } from "./panel.js";
 import { place } from "./placement.js";
 import { current, isDistinctive, linkToggling, selectionOf } from "./state.js";
 
@@ -30,17 +30,23 @@ new ResizeObserver(() => {
 function draw(topics) {
   const { clientWidth: width, clientHeight: height } = frame;
   drawn = { topics, width, height };
-  if (!topics.phrases.length) return notice("No phrases to map");
+  if (!topics.phrases.length) return html("p", { class: "notice" }, "No phrases to map.");
   const spots = new Map(place(boxesOf(topics, width < height), drawn).map((spot) => [spot.phrase, spot]));
   const links = topics.links
     .filter(({ source, target }) => spots.has(source) && spots.has(target))
     .map((link) => ({ ...link, element: line(spots.get(link.source), spots.get(link.target), link.strength) }));
   const nodes = new Map([...spots].map(([phrase, spot]) => [phrase, node(spot)]));
-  const chart = svg("svg", { width, height }, links.map(({ element }) => element), [...nodes.values()]);
+  const chart = svg(
+    "svg",
+    { width, height },
+    links.map(({ element }) => element),
+    [...nodes.values()],
+  );
 
   function spotlight(phrase) {
     const near = links.filter(({ source, target }) => source === phrase || target === phrase);
-    const lit = new Set([nodes.get(phrase), ...near.flatMap((link) => [link.element, nodes.get(link.source), nodes.get(link.target)])]);
+    const lit = new Set(near.flatMap(({ element, source, target }) => [element, nodes.get(source), nodes.get(target)]));
+    lit.add(nodes.get(phrase));
     for (const element of chart.children) element.classList.toggle("dim", phrase !== null && !lit.has(element));
   }
 

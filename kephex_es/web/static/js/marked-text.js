@@ -42,5 +42,10 @@ export function lighting(phrases) {
       mark.classList.toggle("lit", isOn && phrases.includes(mark.dataset.phrase));
     }
   };
-  return { onpointerenter: light(true), onfocusin: light(true), onpointerleave: light(false), onfocusout: light(false) };
+  return {
+    onpointerenter: light(true),
+    onfocusin: light(true),
+    onpointerleave: light(false),
+    onfocusout: light(false),
+  };
 }

@@ -1,5 +1,6 @@
-// A part of the page that loads on its own, with its loading, empty and error states.
+// A part of the page that loads on its own, with its loading and error states.
 
+import { Refusal } from "./api.js";
 import { fill, html } from "./dom.js";
 
 export class Panel {
@@ -36,8 +37,7 @@ export class Panel {
   #fail(error) {
     this.#key = undefined;
     const retry = html("button", { type: "button", onclick: () => dispatchEvent(new Event("retry")) }, "Try again");
-    fill(this.#element, html("div", { class: "notice failure", role: "alert" }, html("p", {}, error.message), retry));
+    const content = [html("p", {}, error.message), !(error instanceof Refusal) && retry];
+    fill(this.#element, html("div", { class: "notice failure", role: "alert" }, content));
   }
 }
-
-export const notice = (title, ...advice) => html("div", { class: "notice" }, html("strong", {}, title), advice);

@@ -9,7 +9,11 @@ const PHRASES_SHOWN = 4;
 
 export function relativeList(relatives) {
   if (!relatives.length) return html("p", { class: "quiet" }, "No document has enough in common with this text.");
-  return html("ol", { class: "relatives" }, relatives.map((relative) => item(relative, relatives[0].score)));
+  return html(
+    "ol",
+    { class: "relatives" },
+    relatives.map((relative) => item(relative, relatives[0].score)),
+  );
 }
 
 function item(relative, best) {
@@ -23,7 +27,11 @@ function item(relative, best) {
     lighting(shared),
     html("span", { class: "meter", title: `Score ${score.toFixed(1)}`, "--share": score / best }),
     html("h3", { dir: "auto" }, html("a", { href: linkToDocument(id) }, nameOf(relative))),
-    html("div", { class: "tags" }, shared.slice(0, PHRASES_SHOWN).map((phrase) => html("span", { class: "tag" }, phrase))),
+    html(
+      "div",
+      { class: "tags" },
+      shared.slice(0, PHRASES_SHOWN).map((phrase) => html("span", { class: "tag" }, phrase)),
+    ),
     html("p", { class: "facts" }, facts.filter(Boolean).join(" · ")),
   );
 }

@@ -3,7 +3,7 @@
 import { get } from "./api.js";
 import { byId, html } from "./dom.js";
 import { date, documents, fieldValue, nameOf, number } from "./format.js";
-import { notice, Panel } from "./panel.js";
+import { Panel } from "./panel.js";
 import { isNarrowed, linkTo, linkToDocument, linkToggling, selectionOf } from "./state.js";
 
 const PAGE_SIZE = 10;
@@ -23,7 +23,14 @@ export function showResults(state, index) {
   return panel.show(parameters, load, ({ total, hits }) => {
     byId("total").textContent = documents(total);
     if (!hits.length) return nothing(state, total);
-    return [html("ol", { class: "hits" }, hits.map((hit) => item(hit, state, index))), pager(page, total)];
+    return [
+      html(
+        "ol",
+        { class: "hits" },
+        hits.map((hit) => item(hit, state, index)),
+      ),
+      pager(page, total),
+    ];
   });
 }
 
@@ -31,7 +38,11 @@ function item(hit, state, index) {
   const facts = [date(fieldValue(hit.fields[index.timeline])), fieldValue(hit.fields[index.faceted[0]])];
   const title = hit.title ? highlighted(hit.title_segments) : nameOf(hit);
   const tag = (phrase) =>
-    html("a", { class: "tag", href: linkToggling("phrase", phrase), "aria-current": state.phrase.includes(phrase) }, phrase);
+    html(
+      "a",
+      { class: "tag", href: linkToggling("phrase", phrase), "aria-current": state.phrase.includes(phrase) },
+      phrase,
+    );
   return html(
     "li",
     {},
@@ -61,6 +72,8 @@ function pager(page, total) {
   const attributes = { class: "pager", "aria-label": "Pages" };
   return pages > 1 && html("nav", attributes, step("Previous", page - 1), place, step("Next", page + 1));
 }
+
+const notice = (title, ...advice) => html("div", { class: "notice" }, html("strong", {}, title), advice);
 
 function nothing(state, total) {
   if (total) return notice("This page is past the end", html("a", { href: linkTo({ page: "" }) }, "Go to the first"));

@@ -39,7 +39,11 @@ export function showTimeline(timeline, state) {
   const chart = html("div", { class: "bars", "--periods": periods.length, onpointerleave: () => note() }, bars);
   onDrag(chart, bars, (from, to) => go(linkToSpan(from, to)));
   const ends = new Set([firstOf(periods[0]), lastOf(periods.at(-1))]);
-  const axis = html("div", { class: "axis" }, [...ends].map((end) => html("span", {}, date(end))));
+  const axis = html(
+    "div",
+    { class: "axis" },
+    [...ends].map((end) => html("span", {}, date(end))),
+  );
   fill(byId("timeline"), withArrowKeys(chart), axis);
   note();
 }
