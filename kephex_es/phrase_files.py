@@ -52,7 +52,10 @@ def _lines(file: File) -> Iterator[tuple[str, str]]:
     if len(text) > _LARGEST_FILE:
         raise SourceError(f"{file} is over {_LARGEST_FILE >> 20} MB, which is too large for a list of phrases.")
     for number, line in enumerate(text.removeprefix("\ufeff").splitlines(), 1):
-        yield f"{file}:{number}", _IGNORED.sub("", line).strip()
+        line = _IGNORED.sub("", line).strip()
+        if line.count('"') % 2:
+            raise SourceError(f"{file}:{number}: a double quote is not closed. A phrase must stay on one line.")
+        yield f"{file}:{number}", line
 
 
 def _cells(line: str) -> list[str]:

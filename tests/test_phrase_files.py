@@ -58,6 +58,7 @@ def test_quotes_protect_a_comma(read):
         ("keep", "café".encode("cp1252"), "UTF-8"),
         ("keep", "wind".encode("utf-16-le"), "UTF-8"),
         ("synonyms", "bank, shore\nlender, Bank\n", "'Bank' is among the synonyms of both 'bank' and 'lender'"),
+        ("keep", '"wind\nturbine"\n', "list.txt:1: a double quote is not closed"),
         ("keep", "word " * 100, "up to 300 characters"),
     ],
 )

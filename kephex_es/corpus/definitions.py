@@ -1,5 +1,6 @@
 """Finding acronyms, and the long forms that define them: "support vector machine (SVM)", or the other way round."""
 
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
@@ -14,8 +15,10 @@ from kephex_es.analysis.tagger import ADPOSITION, AUXILIARY, CONJUNCTION, DETERM
 _LONGEST_ACRONYM = 10
 _MOST_TOKENS = 12
 
+Acronym = tuple[str, str]
+"""A language, and the exact spelling less a plural "s"."""
 Definition = tuple[str, str, str, str]
-"""A language, an acronym in the singular, the identity of its long form, and that form as it was written."""
+"""The two parts of an `Acronym`, the identity of its long form, and that form as it was written."""
 
 
 class Uses(NamedTuple):
@@ -31,16 +34,27 @@ class Uses(NamedTuple):
     def of(cls, batch: Batch) -> "Uses":
         return cls(*_uses(batch.tokens, batch.forms))
 
-    def acronyms(self, batch: Batch, chosen: Array) -> list[str]:
-        spellings = excerpts.written(batch, self.token[chosen], np.ones(len(chosen), np.int32))
-        return [spelling.removesuffix("s") for spelling in spellings]
+    def distinct(self, batch: Batch) -> tuple[Array, list[Acronym]]:
+        """For each use its position among the distinct acronyms, and those."""
+        spellings, example = batch.tokens.spelling[self.token], np.full(len(batch.forms.shape), -1)
+        example[spellings] = np.arange(len(spellings))
+        numbers: dict[Acronym, int] = {}
+        acronyms = zip(*self._acronyms(batch, example[example >= 0]), strict=True)
+        example[example >= 0] = [numbers.setdefault(acronym, len(numbers)) for acronym in acronyms]
+        return example[spellings], list(numbers)
+
+    def identities(self, batch: Batch, chosen: Array) -> list[str]:
+        return excerpts.folded(batch, self.long_first[chosen], self.long_length[chosen])
 
     def definitions(self, batch: Batch, chosen: Array) -> list[Definition]:
         """What the `chosen` uses, which must have long forms, define."""
-        long = self.long_first[chosen], self.long_length[chosen]
-        languages = map(batch.languages.__getitem__, self.document[chosen].tolist())
-        columns = self.acronyms(batch, chosen), excerpts.folded(batch, *long), excerpts.written(batch, *long)
-        return list(zip(languages, *columns, strict=True))
+        phrases = excerpts.written(batch, self.long_first[chosen], self.long_length[chosen])
+        return list(zip(*self._acronyms(batch, chosen), self.identities(batch, chosen), phrases, strict=True))
+
+    def _acronyms(self, batch: Batch, chosen: Array) -> tuple[list[str], list[str]]:
+        spellings = excerpts.written(batch, self.token[chosen], np.ones(len(chosen), np.int32))
+        languages = list(map(batch.languages.__getitem__, self.document[chosen].tolist()))
+        return languages, [spelling.removesuffix("s") for spelling in spellings]
 
 
 def count_definitions(batch: Batch, documents: Array) -> dict[Definition, int]:
@@ -48,10 +62,8 @@ def count_definitions(batch: Batch, documents: Array) -> dict[Definition, int]:
     uses, is_counted = Uses.of(batch), np.zeros(len(batch), bool)
     is_counted[documents] = True
     chosen = np.flatnonzero((uses.long_length > 0) & is_counted[uses.document])
-    counts: dict[Definition, int] = {}
-    for _, definition in set(zip(uses.document[chosen].tolist(), uses.definitions(batch, chosen), strict=True)):
-        counts[definition] = counts.get(definition, 0) + 1
-    return counts
+    once_each = set(zip(uses.document[chosen].tolist(), uses.definitions(batch, chosen), strict=True))
+    return dict(Counter(definition for _, definition in once_each))
 
 
 @kernel

@@ -66,9 +66,10 @@ def uncount(documents: Sequence[Document], held: Counts, layout: Layout) -> Coun
 
 
 def votes(ranked: Ranked, live: Mask) -> list[tuple[str, str]]:
-    """The identity and the form of each facet value."""
+    """The identity and the form of each facet value, but for synonyms, whose form the user has chosen."""
     pairs = list(zip(ranked.identities, ranked.phrases, strict=True))
-    return [pair for span in compress(facet_spans(ranked), live) for pair in pairs[span]]
+    chosen = {term.identity for term in ranked.terms.values() if term.synonyms}
+    return [pair for span in compress(facet_spans(ranked), live) for pair in pairs[span] if pair[0] not in chosen]
 
 
 def additions_to(

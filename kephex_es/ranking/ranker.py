@@ -11,8 +11,9 @@ from kephex_es.corpus import Corpus
 from kephex_es.corpus.acronyms import Acronyms, search_key
 from kephex_es.errors import UsageError
 from kephex_es.ranking import blend, soc_pmi, teket, tfidf, wording
+from kephex_es.ranking.mentions import Mentions, mentions
 from kephex_es.ranking.spans import Spans
-from kephex_es.ranking.terms import Mentions, Term, mentions
+from kephex_es.ranking.terms import Term
 from kephex_es.ranking.vocabulary import choose
 from kephex_es.settings import Settings
 
@@ -39,10 +40,7 @@ class Ranked:
 
     @cached_property
     def identities(self) -> list[str]:
-        identities = wording.identities(self.batch, self.spans)
-        for entry, term in self.terms.items():
-            identities[entry] = term.identity
-        return identities
+        return wording.identities(self.batch, self.spans, self.terms)
 
     def acronyms(self, known: Acronyms) -> dict[int, list[str]]:
         """For each entry that acronyms stand for, here or elsewhere in the collection, the search keys of those."""
@@ -89,7 +87,4 @@ def rank(batch: Batch, corpus: Corpus, settings: Settings, top: int) -> Ranked:
     scored = _METHODS[settings.method](batch, corpus, settings, top)
     mentioned = mentions(batch, corpus.acronyms, settings.vocabulary)
     spans, terms = choose(batch, scored, mentioned, top, settings.method == "blend", WEAK)
-    phrases = wording.phrases(batch, spans)
-    for entry, term in terms.items():
-        phrases[entry] = term.phrase or phrases[entry]
-    return Ranked(batch, spans, phrases, tfidf.idf(batch, corpus, spans), mentioned, terms)
+    return Ranked(batch, spans, wording.phrases(batch, spans, terms), tfidf.idf(batch, corpus, spans), mentioned, terms)

@@ -7,9 +7,10 @@ from kephex_es.analysis.batch import Tokens, Words
 from kephex_es.analysis.kernels import Array, capacity, kernel, mix, slot
 from kephex_es.analysis.strings import Strings
 from kephex_es.ranking.finder import Occurrences
+from kephex_es.ranking.mentions import Mentions
 from kephex_es.ranking.selection import select
 from kephex_es.ranking.spans import Spans, key_of
-from kephex_es.ranking.terms import Mentions, Term
+from kephex_es.ranking.terms import Term
 
 
 def choose(
@@ -90,4 +91,6 @@ def _merge(
                     loser, best[place] = best[place], span
                 if loser >= 0:
                     scores[loser] = 0
+                    if which[best[place]] < 0:  # a long form takes the term of its acronym
+                        which[best[place]] = which[loser]
     return which, scores

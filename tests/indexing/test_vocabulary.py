@@ -1,6 +1,7 @@
 import pytest
 
 from kephex_es import Index, Settings, Vocabulary
+from kephex_es.engine import path
 from support.indices import stored, write_lines
 
 TEXTS = {
@@ -80,3 +81,12 @@ def test_the_lists_are_stored_reused_and_changed_by_a_rebuild(kephex, index, con
     assert run("rebuild", block="").status == 0
     index.reload()
     assert (counts(index)["wagon"], having(index, "gearbox")) == (2, {"lorry", "truck"})
+
+
+def test_an_enriched_index_follows_its_lists_and_its_acronyms(index, connection):
+    for record in RECORDS:
+        connection.request("PUT", path(index.name, "_doc", record["id"]), {"text": record["text"]}, {"refresh": True})
+    index.enrich(settings=Settings(vocabulary=Vocabulary(synonyms=[["truck", "lorry"]])))
+    assert (counts(index)["truck"], having(index, "SVM")) == (2, MACHINES)
+    index.enrich(settings=Settings(vocabulary=Vocabulary(block=["SVM"], synonyms=[["Trucks", "lorry"]])))
+    assert (counts(index).get("Trucks"), having(index, "SVM") | having(index, "support vector machine")) == (2, set())

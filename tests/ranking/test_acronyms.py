@@ -4,8 +4,9 @@ import pytest
 
 from kephex_es import Vocabulary, extract
 from kephex_es.analysis import analyse
-from kephex_es.corpus import count
+from kephex_es.corpus import Corpus, Counts, count
 from kephex_es.documents import Document
+from kephex_es.ranking import rank
 from kephex_es.settings import Method, Settings
 
 DEFINES = "A support vector machine (SVM) draws a margin. SVMs need kernels, and the SVM is slow on large tables."
@@ -79,8 +80,9 @@ def test_a_rare_other_meaning_stays_apart_and_spoils_nothing():
     assert "support vector machine" in user
 
 
-def test_two_wordings_of_one_meaning_are_no_conflict():
-    usual, rare = "A convolutional neural network (CNN) sees.", "A convolution neural network (CNN) looks."
+@pytest.mark.parametrize("wording", ["convolution neural network", "convolutional neuralnetwork"])
+def test_two_wordings_of_one_meaning_are_no_conflict(wording):
+    usual, rare = "A convolutional neural network (CNN) sees.", f"A {wording} (CNN) looks."
     *_, user = lists(usual, f"{usual} It learns.", rare, "We trained a CNN on rainfall.")
     assert "convolutional neural network" in user
 
@@ -108,3 +110,11 @@ def test_the_users_synonyms_come_before_the_collections():
     own = lists(DEFINES, USES, synonyms=[["state variable model", "SVM"]])[1]
     assert "state variable model" in own
     assert "support vector machine" not in own
+
+
+def test_a_definition_that_the_corpus_model_never_counted_holds_in_its_own_document():
+    settings, corpus = Settings(language="en"), Corpus(Counts.empty(), Settings())
+    ranked = rank(analyse([Document("a", "", DEFINES), Document("b", "", USES)], settings), corpus, settings, 30)
+    first, second = ranked.identities[: ranked.offsets[1]], ranked.identities[ranked.offsets[1] :]
+    assert ("svm" in first, "svm" in second) == (False, True)
+    assert ranked.acronyms(corpus.acronyms) == {first.index("support vector machine"): ["svm"]}

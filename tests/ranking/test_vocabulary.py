@@ -1,4 +1,6 @@
 import random
+import re
+from pathlib import Path
 from typing import get_args
 
 import pytest
@@ -132,3 +134,29 @@ def test_random_lists_hold_in_any_batching(method):
         assert ("of the" in identities) == (" of the " in f" {document.title} . {document.text}".lower())
     chance.shuffle(documents)
     assert lists(documents[:1]) | lists(documents[1:12]) | lists(documents[12:]) == whole
+
+
+def test_each_document_of_a_mixed_collection_meets_the_lists_in_its_own_language():
+    texts = [
+        "Les réseaux de neurones sont utiles quand même, et l'énergie éolienne est chère dans les pays du nord.",
+        "Neural networks are useful for the forecast of wind, and the operators of the grid rely on them.",
+        "Die neuronalen Netze sind nützlich, und die Betreiber des Stromnetzes verlassen sich auf die Vorhersage.",
+    ]
+    synonyms = [["ANN", "réseau de neurones", "neural network", "neuronales Netz"]]
+    vocabulary = Vocabulary(block=["énergies éoliennes"], keep=["quand même", "rely on"], synonyms=synonyms)
+    french, english, german = ({own.phrase for own in one.keyphrases} for one in extract(texts, vocabulary=vocabulary))
+    assert french >= {"ANN", "quand même"}
+    assert english >= {"ANN", "rely on"}
+    assert "ANN" in german
+    assert "énergie éolienne" not in french
+
+
+def test_the_manual(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs/vocabulary.md").read_text("utf-8")
+    exec(re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1])
+    for name, content in re.findall(r"```text\n# (\w+).txt\n(.*?)```", manual, re.DOTALL):
+        (tmp_path / name).write_text(content, "utf-8")
+    assert Vocabulary().with_files(keep=tmp_path / "keep", synonyms=tmp_path / "synonyms") == Vocabulary(
+        keep=["net zero", "state of the art", "Washington, D.C."],
+        synonyms=[["truck", "lorry", "heavy goods vehicle"], ["car", "automobile", "motor car"]],
+    )
