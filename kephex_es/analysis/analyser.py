@@ -9,14 +9,14 @@ from kephex_es.analysis import characters
 from kephex_es.analysis import lexicon as lexicons
 from kephex_es.analysis.batch import Batch, Forms, Tokens, Words, merge
 from kephex_es.analysis.detection import detect
-from kephex_es.analysis.grammar import refine_roles, telling_shapes
+from kephex_es.analysis.grammar import bind_terms, refine_roles, telling_shapes
 from kephex_es.analysis.kernels import Array, kernel, mix
 from kephex_es.analysis.layout import mark_layout
 from kephex_es.analysis.lexicon import Lexicon
 from kephex_es.analysis.roles import assign_roles, roles_of_tags
 from kephex_es.analysis.scanner import GLUED, scan
 from kephex_es.analysis.segmentation import scan_unspaced
-from kephex_es.analysis.simpler import guess_tags
+from kephex_es.analysis.simpler import cut_runs, guess_tags
 from kephex_es.analysis.spellings import DIGIT, LETTER, Spellings, spell
 from kephex_es.analysis.strings import END, Strings, encode, hash_words
 from kephex_es.analysis.tagger import tag
@@ -73,12 +73,16 @@ def _analyse(documents: Sequence[Document], text: Array, offsets: Array, lexicon
     if lexicon.language.entry.unspaced:
         places[after_cuts] |= GLUED
     word, lengths = _finish(spelling, word_of_spelling, shape, starts, ends, firsts, offsets)
+    tokens = Tokens(bounds, word, spelling, tags, roles, places, starts, ends)
+    bind_terms(tokens, listed, lexicon)
+    if not len(lexicon.weights):
+        cut_runs(tokens, lexicon)
     fingerprints = [
         xxh3_64_intdigest(text[start:end].data, xxh3_64_intdigest(encode(document.id).data) ^ len(document.title))
         for document, start, end in zip(documents, offsets[0:-1:2].tolist(), offsets[2::2].tolist(), strict=True)
     ]
     return Batch(
-        Tokens(bounds, word, spelling, tags, roles, places, starts, ends),
+        tokens,
         Forms(*spellings.texts, telling_shapes(shape, spellings, lexicon)),
         words,
         folded,

@@ -26,6 +26,16 @@ class Tokens(NamedTuple):
     """In characters from the start of the title or body."""
     end: Array
 
+    def times(self, *places: Array) -> Array:
+        """For each token at `places`, or each pair, how many of those given have its words and are in its document.
+
+        The documents must be in the order of their tokens, as they are until batches are merged.
+        """
+        keys = np.searchsorted(self.bounds[:, 2], places[0], "right")
+        for own in places:
+            _, keys, counts = np.unique(keys << 32 | self.word[own], return_inverse=True, return_counts=True)
+        return counts[keys]
+
 
 class Forms(NamedTuple):
     """The distinct spellings."""

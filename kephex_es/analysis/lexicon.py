@@ -11,12 +11,13 @@ from kephex_es import languages
 from kephex_es.analysis.kernels import Array, look_up, table_of
 from kephex_es.analysis.strings import Strings
 
-STOP, ACRONYM, LINK, ARTICLE, ABBREVIATION, VAGUE, FILLER, EPONYM, BYLINE = (1 << bit for bit in range(9))
+STOP, ACRONYM, LINK, ARTICLE, ABBREVIATION, VAGUE, FILLER, EPONYM, BYLINE, COMPOUNDING = (1 << bit for bit in range(10))
 _LISTS = {
     "stop": STOP,
     "acronym": ACRONYM,
     "link": LINK,
     "article": ARTICLE,
+    "compounding": COMPOUNDING,
     "abbreviation": ABBREVIATION,
     "vague": VAGUE,
     "filler": FILLER,

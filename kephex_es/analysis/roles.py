@@ -34,7 +34,7 @@ def assign_roles(
         form, lists = shape[spelling[token]], listed[spelling[token]]
         role = 0
         if places[token] & GLUED and previous & CONTENT and not lists & LINK:
-            previous = 0  # a space is missing, as in "C++code"
+            places[token] |= BREAK  # a space is missing, as in "C++code"
         if places[token] & NONPROSE or form & NO_WORD:
             pass
         elif lists & (STOP | LINK) and not (lists & ACRONYM and form & UPPER):

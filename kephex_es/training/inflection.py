@@ -83,7 +83,7 @@ class _Evidence:
                 if kind == "likely" and self._zipf[base] > own and (base in self._nouns or base in self._written.known)
             } or {word: "itself"}
         if proposed:
-            return max(proposed, key=lambda base: (self._is_step_to(base, lemmas), self._zipf.get(base, 0)))
+            return max(proposed, key=lambda base: self._zipf.get(base, 0) + self._is_step_to(base, lemmas))
         lemma = max(sorted(lemmas), key=lemmas.__getitem__, default=word)
         shared = max(len(lemma) - 1, len(word) - 3, 3)
         is_inflection = word[:shared] == lemma[:shared]

@@ -16,6 +16,7 @@ from kephex_es.training.treebank import Sentence
 
 _COMMONEST_WORDS = 80_000
 _COMMONEST_WITHOUT_TAGGER = 25_000
+_NEVER_A_NAME = 58
 _FEWEST_TAGGED = 3
 _INSIDE_SENTENCE = re.compile(r"(?<=[^\W\d_] )(?<![A-Z] )[^\W\d_]+")
 
@@ -36,6 +37,7 @@ def of_frequencies(language: Language) -> Lexicon:
     words = sorted(filter(None, zipf))
     entries = np.zeros(len(words) + 1, ENTRY)
     entries["zipf"][:-1] = [round(10 * zipf[word]) for word in words]
+    entries["case"][entries["zipf"] >= _NEVER_A_NAME] = lexicons.USUALLY_LOWER
     return Lexicon(language, Strings.of(words), entries, np.zeros((0, 0), np.int16))
 
 

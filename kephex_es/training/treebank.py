@@ -61,9 +61,8 @@ def _as_scanned(tokens: list[tuple[str, int, bool]]) -> Sentence:
     sentence: Sentence = []
     for index, (form, tag, is_glued) in enumerate(tokens):
         before, before_tag = sentence[-1] if index and tokens[index - 1][2] else ("", OTHER)
-        if (before[-1:].isalnum() and form == "-" and is_glued) or (
-            before[:1].isalpha() and before[-1] not in "'’" and tag in (PRONOUN, DETERMINER)
-        ):
+        is_clitic = before[:1].isalpha() and before[-1] not in "'’" and tag in (PRONOUN, DETERMINER)  # "hacerlo"
+        if is_clitic or (before[-1:].isalnum() and form == "-" and is_glued):
             sentence[-1] = (before + form, before_tag)
         elif before[-1:] == "-" and before[:1].isalnum() and form[0].isalnum():
             sentence[-1] = (before + form, tag if tag in (NOUN, NAME) else ADJECTIVE)
