@@ -59,4 +59,4 @@ def fetch_digests(connection: Connection, layout: Layout, wanted: list[dict[str,
 
 
 def digest_of(value: Any) -> str:
-    return blake2b(orjson.dumps(value), digest_size=12).hexdigest()
+    return blake2b(orjson.dumps(value, option=orjson.OPT_SORT_KEYS), digest_size=12).hexdigest()

@@ -1,5 +1,7 @@
 """The user's fields are kept, searchable and filterable, whatever they hold."""
 
+from functools import reduce
+
 import pytest
 
 from kephex_es import Index
@@ -18,6 +20,9 @@ AWKWARD = [
     {"id": "deep", "article": {"body": "Seagrass meadows store carbon."}, "at": "2021-04-05 23:30:00-02:00"},
     {"id": "huge", "text": "x" * 40_000 + " " + "ab-" * 20_000 + "c", "big": 2**62, "at": "2021-13-45"},
     {"id": "code", "text": "Node.js and .NET and C++ and C# run the site. Node.js is fast. We love Node.js."},
+    {"id": "dotted", "text": "Dunes.", "d." * 60 + "e": 1, "k" * 5000: 2, "a\nb": "c", 'q"\\': "r", "\x00": 1},
+    {"id": "tall", "text": "Cliffs.", "n": reduce(lambda inner, _: {"n": inner}, range(95), 1e308)},
+    {"id": "vector", "text": "Marsh.", "embedding": [0.5] * 384, "at": "0001-01-01", "to": "9999-12-31T23:59:59.9999Z"},
     {"id": "007", "text": ""},
     {"id": "a/b c?", "text": None},
     {"id": 0, "text": "Thanks"},
@@ -36,13 +41,12 @@ def found(index, query="", where=()):
 
 
 def test_every_value_is_kept_through_a_rebuild_and_an_export(awkward, index, connection):
-    sources = stored(connection, awkward.name)
-    assert {id: fields_of(source) for id, source in sources.items()} == {str(each["id"]): each for each in AWKWARD}
-    assert fates(index.add(sources.values())) == (len(AWKWARD), 0, 0, 0)
-    index.rebuild()
-    assert {id: fields_of(source) for id, source in stored(connection, index.name).items()} == {
-        id: fields_of(source) for id, source in sources.items()
-    }
+    awkward.rebuild()
+    assert awkward.add(AWKWARD).unchanged == len(AWKWARD)
+    assert index.add(stored(connection, awkward.name).values()).indexed == len(AWKWARD)
+    for name in (awkward.name, index.name):
+        kept = {id: fields_of(source) for id, source in stored(connection, name).items()}
+        assert kept == {str(each["id"]): each for each in AWKWARD}
     assert matching(connection, awkward.name, {"term": {"kephex.phrases": "forged"}}) == set()
 
 
