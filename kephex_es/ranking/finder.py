@@ -8,7 +8,7 @@ import numpy as np
 from kephex_es.analysis import Batch
 from kephex_es.analysis.batch import Tokens, Words
 from kephex_es.analysis.kernels import Array, kernel, mix, slot, table_of
-from kephex_es.analysis.scanner import BREAK, NONPROSE
+from kephex_es.analysis.scanner import BREAK, GLUED, NONPROSE, SENTENCE
 from kephex_es.analysis.strings import Strings
 
 
@@ -65,7 +65,9 @@ def _find(tokens: Tokens, words: Words, scopes: Array, table: Array, which: Arra
                 word = tokens.word[last]
                 key = key * words.factor[word] + words.hash[word]
                 place = slot(table, mix(key + scopes[document]))
-                if not key or not table[place] or tokens.place[last] & (NONPROSE | BREAK * (last > first)):
+                if not key or not table[place] or tokens.place[last] & NONPROSE:
+                    break
+                if last > first and (tokens.place[last] & SENTENCE or tokens.place[last] & (BREAK | GLUED) == BREAK):
                     break
                 if which[place] >= 0 and words.hash[word]:  # a possessive's ending adds nothing
                     if count < found.shape[1]:
