@@ -85,7 +85,7 @@ def facets(
 def related(
     reader: Opened,
     selected: Selected,
-    ids: Annotated[list[str] | None, Argument(metavar="[ID]...", help="Documents of the index.")] = None,
+    ids: Annotated[list[str] | None, Argument(metavar="ID", help="Documents of the index.")] = None,
     text: Annotated[str | None, Option("--text", metavar="TEXT", help="Ask about this text instead.")] = None,
     file: Annotated[
         Path | None, Option("--file", metavar="FILE", help="Ask about each document in this file instead.")
@@ -176,8 +176,8 @@ def _by_id(ask: Callable[[list[str]], Result], ids: list[str]) -> Result:
 
 
 def _print_request(method: str, path: str, body: Any) -> None:
-    if isinstance(body, list):
-        lines = [orjson.dumps(line) for line in body]
+    if isinstance(body, list | None):
+        lines = [orjson.dumps(line) for line in body or ()]
     else:
         lines = [orjson.dumps(body, option=orjson.OPT_INDENT_2)]
     output.say("\n".join([f"{method} {path}", *(line.decode() for line in lines), ""]))

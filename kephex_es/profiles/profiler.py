@@ -16,8 +16,8 @@ from kephex_es.profiles.shortlist import Shortlists, normalise, offer
 from kephex_es.ranking import Ranked
 
 WORDS = 96
-NEIGHBOURS = 12
-KEPT = 0.95
+NEIGHBOURS = 8
+KEPT = 0.93
 """Words are stored until they hold this share of the squared weight. The rest are common, and slow to search for."""
 TITLE_COUNT = 3
 """A word of the title counts as this many in the body."""

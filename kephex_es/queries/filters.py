@@ -58,14 +58,15 @@ def _written(value: Any) -> str:
 def _equal(target: Target, field: str, written: str) -> list[Json]:
     """A clause for each of the field's columns that could hold this value."""
     value = written.strip()
-    if target.layout.overflows and field not in target.layout.columns:
+    if target.has_overflowed(field):
         return [{"term": {OVERFLOW: metadata.overflow_term(field, value)}}]
     columns = target.columns(field)
     clauses: list[Json] = []
     if "keyword" in columns:
         clauses.append({"terms": {columns["keyword"]: sorted({written, value})}})
-    is_code = "keyword" in columns and metadata.typed(value)[0] != "number"  # 007 is not 7
-    if "number" in columns and not is_code and (number := _number(value)) is not None:
+    number = _number(value)
+    is_code = "keyword" in columns and metadata.typed(value)[0] != "number" and value != str(number)  # 007 is not 7
+    if "number" in columns and number is not None and not is_code:
         clauses.append({"term": {columns["number"]: number}})
     if "date" in columns and (span := dates.span(value)):
         clauses.append(_dated(columns["date"], gte=span[0], lt=span[1]))

@@ -5,13 +5,15 @@ from collections.abc import Iterator, Mapping
 from os.path import commonprefix
 
 from kephex_es import languages
+from kephex_es.languages.folding import UNSPACED
 from kephex_es.queries.results import Mark, Segment
 
 SNIPPET = 240
 """About how many characters a snippet has."""
 
-_LETTER = r"[\w\u00ad\u0300-\u036f\u0900-\u0963\u0970-\u0dff]"
-_WORD = re.compile(rf"(?:(?<![\w.])\.)?{_LETTER}+(?:\.{_LETTER}+|['’]s\b)*(?:\+\+|#)?")
+_MARKS = r"\u00ad\u0300-\u036f\u05b0-\u05bd\u064b-\u065f\u0900-\u0963\u0970-\u0dff\u200c"
+_LETTER = rf"(?:[^\W{UNSPACED}]|[{_MARKS}])"
+_WORD = re.compile(rf"[{UNSPACED}]|(?:(?<![\w.])\.)?{_LETTER}+(?:\.{_LETTER}+|['’]s\b)*(?:\+\+|#)?")
 _JOINT = re.compile(r"[-‐‑–'’]|[^\S\n]*\n?[^\S\n]*")
 _SPACES = re.compile(r"\s+")
 _LEAD_IN = 60

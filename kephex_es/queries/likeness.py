@@ -21,7 +21,7 @@ _MOST_REPEATS = 4
 class Likeness:
     title: str
     phrases: dict[str, str]
-    """The readable form of each keyphrase, by identity."""
+    """The readable form of each keyphrase, by identity, the heaviest first."""
     weights: dict[str, float]
     """By identity, escaped as it is stored."""
     words: list[str]
@@ -45,6 +45,7 @@ class Likeness:
             weights.update(member.weights)
         words = Counter(word for member in members for word in member.words)
         neighbours = Counter(word for member in members for word in member.neighbours)
+        phrases = {key: phrase for member in members for key, phrase in member.phrases.items()}
         scale = min(1, _MOST_REPEATS / max([1, *words.values(), *neighbours.values()]))
 
         def repeated(counts: Counter[str], most: int) -> list[str]:
@@ -52,19 +53,18 @@ class Likeness:
 
         return cls(
             "",
-            {key: phrase for member in members for key, phrase in member.phrases.items()},
+            {key: phrases[key] for key in sorted(phrases, key=lambda key: -weights[layout.escape(key)])},
             {key: weight * scale for key, weight in weights.most_common(_MOST_BLENDED["weights"])},
             repeated(words, _MOST_BLENDED["words"]),
             repeated(neighbours, _MOST_BLENDED["neighbours"]),
         )
 
     def shared_phrases(self, other: Self) -> list[str]:
-        keys = [key for key in other.phrases if key in self.phrases]
-        return [other.phrases[key] for key in sorted(keys, key=lambda key: -self.weights.get(layout.escape(key), 0))]
+        return [other.phrases[key] for key in self.phrases if key in other.phrases]
 
     def shared_words(self, other: Self) -> list[str]:
         """The words that both use, apart from those of the phrases that they share."""
-        told = {word for key in other.phrases if key in self.phrases for word in key.split()}
+        told = {word for key in self.phrases.keys() & other.phrases.keys() for word in key.split()}
         return list(dict.fromkeys(filter((set(other.words) - told).__contains__, self.words)))
 
 
@@ -79,7 +79,6 @@ class Story:
     def is_copy_of(self, other: Self) -> bool:
         """Whether they have nearly the same words. Short texts do by chance, so they need the same title too."""
         both = len(self._words & other._words)
-        either = len(self._words) + len(other._words) - both
-        if both < _COPY_OVERLAP * either:
+        if both < _COPY_OVERLAP * (len(self._words) + len(other._words) - both):
             return False
         return both >= _FEWEST_WORDS_OF_A_STORY or self.likeness.title == other.likeness.title

@@ -130,7 +130,7 @@ class Reader:
     ) -> dict[str, list[Relative]]:
         """`related` for each id, with the reads and the searches sent together."""
         ids, target = several(ids), self._target()
-        questions = [Question(found, [id]) for id, found in zip(ids, related.likenesses(target, ids), strict=True)]
+        questions = related.about(target, ids)
         return dict(zip(ids, self._answer(target, questions, phrases, where, size, mix), strict=True))
 
     def related_to_all(
@@ -164,12 +164,14 @@ class Reader:
         """One document, with its keyphrases."""
         target = self._target()
         [source] = target.read([str(id)])
-        title, text = layout.title_of(source), layout.text_of(source)
-        fields = {name: value for name, value in layout.fields_of(source).items() if value not in (title, text)}
         added = source.get("kephex", {})
+        prose = (added.get("title_field"), *added.get("text_fields", ()))
+        fields = {name: value for name, value in layout.fields_of(source).items() if name not in prose}
         shown = target.keyphrases(added)
         acronyms = {own["short"]: shown[own["key"]] for own in added.get("acronyms", ()) if own["key"] in shown}
-        return Stored(str(id), title, text, _keyphrases(target, source), fields, acronyms)
+        return Stored(
+            str(id), layout.title_of(source), layout.text_of(source), _keyphrases(target, source), fields, acronyms
+        )
 
     def marks(self, document: Stored) -> tuple[list[Mark], list[Mark]]:
         """Where a document's keyphrases stand in its title, and in its text."""

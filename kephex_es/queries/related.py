@@ -1,10 +1,13 @@
 """Related documents: one search for what a document's stored profile holds."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+import orjson
 
 from kephex_es import layout
 from kephex_es.engine import weight_clause
+from kephex_es.errors import NotFoundError
 from kephex_es.queries.likeness import SOURCE, Likeness, Story
 from kephex_es.queries.results import Relative
 from kephex_es.queries.selection import Selection
@@ -14,9 +17,13 @@ MOST_RELATED = 1_000
 MOST_READ = 5_000
 """The most ids in one read."""
 
+PHRASES_EACH = 10
+"""How many keyphrases of each document are searched for. More cost time and change little."""
+
 _SEARCHES_AT_ONCE = 500
 _WORDS_SHOWN = 5
 _WIDENING = 6
+_SMALL_BYTES = 8_000
 
 
 @dataclass(frozen=True)
@@ -33,11 +40,32 @@ class Mix:
 class Question:
     likeness: Likeness
     exclude: list[str]
+    source: list[str] | bool = field(default_factory=SOURCE.copy)
+    """What to fetch of each result."""
+
+
+def about(target: Target, ids: list[str]) -> list[Question]:
+    """A question for each of these documents.
+
+    The engine sends a small document whole in less time than it takes to cut fields out of it. So a lone document is
+    read whole, and if it is small its relatives are taken to be so too.
+    """
+    if len(ids) == 1:
+        [source] = target.read(ids)
+        return [Question(_profiled(target, ids[0], source), ids, len(orjson.dumps(source)) <= _SMALL_BYTES or SOURCE)]
+    return [Question(likeness, [id]) for id, likeness in zip(ids, likenesses(target, ids), strict=True)]
 
 
 def likenesses(target: Target, ids: list[str]) -> list[Likeness]:
     parts = (ids[start : start + MOST_READ] for start in range(0, len(ids), MOST_READ))
-    return [Likeness.of(target, source) for part in parts for source in target.read(part, [*SOURCE, layout.WEIGHTS])]
+    sources = (source for part in parts for source in target.read(part, [*SOURCE, layout.WEIGHTS]))
+    return [_profiled(target, id, source) for id, source in zip(ids, sources, strict=True)]
+
+
+def _profiled(target: Target, id: str, source: Json) -> Likeness:
+    if "kephex" not in source:
+        raise NotFoundError(f"The document {id!r} has no keyphrases yet. Run: kephex enrich --index {target.name}")
+    return Likeness.of(target, source)
 
 
 def related(
@@ -49,12 +77,14 @@ def related(
     waiting = [place for place, query in queries.items() if query["bool"]["should"]]
     depth = size + 1 + size // 10
     while waiting:
-        common = {"size": depth, "track_total_hits": False, "_source": SOURCE}
+        common = {"size": depth, "track_total_hits": False}
         at_once = max(1, min(_SEARCHES_AT_ONCE, MOST_RESULTS // depth))
         short = []
         for start in range(0, len(waiting), at_once):
             places = waiting[start : start + at_once]
-            replies = target.search_each([{"query": queries[place], **common} for place in places])
+            replies = target.search_each(
+                [{"query": queries[place], "_source": questions[place].source, **common} for place in places]
+            )
             for place, reply in zip(places, replies, strict=True):
                 hits = reply["hits"]["hits"]
                 answers[place] = [_explained(questions[place], story) for story in _stories(target, hits, size)]
@@ -66,9 +96,12 @@ def related(
 
 def _query(target: Target, question: Question, selection: Selection, mix: Mix) -> Json:
     likeness, weights_type = question.likeness, target.layout.weights_type
+    heaviest = sorted(likeness.weights.items(), key=lambda item: -item[1])[
+        : PHRASES_EACH * max(1, len(question.exclude))
+    ]
     should = [
         weight_clause(weights_type, layout.WEIGHTS, key, round(mix.phrases * weight, 4))
-        for key, weight in likeness.weights.items()
+        for key, weight in heaviest
         if mix.phrases
     ]
     # One match for both kinds: the engine scores a flat disjunction much faster than one with boosted groups.

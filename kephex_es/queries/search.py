@@ -56,6 +56,9 @@ def search(target: Target, selection: Selection, size: int, offset: int, fields:
                 {field: value for field in fields if (value := _value_at(own, field)) is not None},
             )
         )
+    for field in fields:
+        if hits and not any(field in hit.fields for hit in hits):
+            target.check_exists(field)
     return Page(reply["hits"]["total"]["value"], hits, offset)
 
 

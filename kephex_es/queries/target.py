@@ -7,11 +7,11 @@ from typing import Any
 from kephex_es import languages
 from kephex_es.engine import Connection, path
 from kephex_es.errors import NotFoundError, UsageError
-from kephex_es.layout import ACRONYM, ACRONYMS, KEYS, Layout
-from kephex_es.metadata import Kind
+from kephex_es.layout import ACRONYM, ACRONYMS, KEYS, OVERFLOW, Layout
+from kephex_es.metadata import Kind, overflow_term
 
 Json = dict[str, Any]
-Watcher = Callable[[str, str, Json | list[Json]], None]
+Watcher = Callable[[str, str, Json | list[Json] | None], None]
 """Is shown the method, path and body of each request before it is sent."""
 
 MOST_RESULTS = 10_000
@@ -77,11 +77,24 @@ class Target:
         known = self.layout.columns
         if field in known:
             return known[field]
+        if self.has_overflowed(field):
+            raise UsageError(f"The index has too many fields to count or compare {field!r}. It takes only = and !=.")
         if close := difflib.get_close_matches(field.lower(), known, 1):
             advice = f"Did you mean {close[0]!r}?"
         else:
             advice = f"Its fields are: {', '.join(sorted(known)[:30])}." if known else "It has only titles and text."
         raise NotFoundError(f"The index {self.name!r} has no field {field!r} to filter or count. {advice}")
+
+    def check_exists(self, field: str) -> None:
+        if field not in (*self.layout.text_fields, *self.layout.text_sources) and not self.has_overflowed(field):
+            self.columns(field)
+
+    def has_overflowed(self, field: str) -> bool:
+        """Whether the index has values of `field`, but no column for them."""
+        if not self.layout.overflows or field in self.layout.columns:
+            return False
+        query = {"prefix": {OVERFLOW: overflow_term(field, "")}}
+        return bool(self.search({"query": query, "size": 1, "_source": False})["hits"]["hits"])
 
     def search(self, body: Json) -> Json:
         return self._send("_search", body)
@@ -98,6 +111,8 @@ class Target:
             raise UsageError("A document id cannot be empty.")
         if self.layout.enriched:  # the user's index may route its documents, which only a search is blind to
             hits = self.search({"query": {"ids": {"values": ids}}, "size": len(ids), "_source": source})["hits"]["hits"]
+        elif len(ids) == 1 and source is True:
+            hits = self._get(ids[0])
         else:
             hits = self._send("_mget", {"docs": [{"_id": id, "_source": source} for id in ids]})["docs"]
         found = {hit["_id"]: hit.get("_source", {}) for hit in hits if hit.get("found", True)}
@@ -108,6 +123,16 @@ class Target:
                 f"Find ids with: kephex search WORDS --index {self.name}"
             )
         return [found[id] for id in ids]
+
+    def _get(self, id: str) -> list[Json]:
+        target = path(self.name, "_doc", id)
+        if self._watcher:
+            self._watcher("GET", target, None)
+        try:
+            return [self.connection.request("GET", target)]
+        except NotFoundError:
+            Layout.read(self.connection, self.name)  # says so if it is the index that has gone
+            return []
 
     def _send(self, endpoint: str, body: Json | list[Json]) -> Json:
         target = path(self.name, endpoint)

@@ -70,6 +70,7 @@ def test_a_shown_query_can_be_sent_as_it_is(ask, connection):
         (["related", "--file", "absent.txt"], 1, "absent.txt"),
         (["show", "x" * 300], 1, "has no document"),
         (["facets", "--where", "colour=red"], 1, "'colour'"),
+        (["search", "coral", "--field", "colour"], 1, "'colour'"),
         (["search", "zzzz"], 0, "No document matches"),
         (["suggest", "zzzz"], 0, "'zzzz'"),
         (["related", "empty"], 0, "in common with empty"),

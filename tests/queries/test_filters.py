@@ -70,3 +70,13 @@ def test_a_day_lies_within_its_month_and_year(day):
     assert year[0] <= month[0] <= start < end <= month[1] <= year[1]
     assert (dates.day_of(start), dates.day_of(end)) == (written, (day + timedelta(1)).isoformat())
     assert dates.day_of(month[1] - 1)[:7] == written[:7] != dates.day_of(month[1])[:7]
+
+
+def test_a_field_without_a_column_takes_equality_and_is_told_from_a_typo(index):
+    index.add([{"id": str(n), "text": "Coral reefs.", f"key{n}": n} for n in range(300)])
+    rare = min({f"key{n}" for n in range(300)} - {field.name for field in index.fields()})
+    assert [hit.id for hit in index.search(where=f"{rare}={rare[3:]}").hits] == [rare[3:]]
+    with pytest.raises(UsageError, match="takes only = and !="):
+        index.search(where=f"{rare}>1")
+    with pytest.raises(NotFoundError, match="no field 'kye7'"):
+        index.search(where="kye7=7")

@@ -4,10 +4,11 @@ import pytest
 
 from kephex_es.errors import NotFoundError, UsageError
 from kephex_es.queries import Mix, Reader
+from kephex_es.queries.related import PHRASES_EACH
 
 CORAL = [
-    {"id": "a", "title": "Reefs fade", "text": "Coral bleaching spread along the coast as the sea warmed."},
-    {"id": "b", "title": "Divers report", "text": "Divers mapped coral bleaching near three islands."},
+    {"id": "a", "title": "Reefs fade", "text": "Coral bleaching is common along the coast in hot summers."},
+    {"id": "b", "title": "Divers report", "text": "Divers have mapped the coral bleaching that hit three islands."},
     {"id": "c", "title": "Bread", "text": "Sourdough needs flour, salt and a warm kitchen."},
 ]
 
@@ -38,7 +39,7 @@ def test_each_relative_says_what_it_shares(news, stored):
 
 def test_phrases_alone_find_the_documents_that_share_one(news, stored):
     id = "how-heat-pumps-work"
-    own = stored[id]["kephex"]["weights"].keys()
+    own = set(list(stored[id]["kephex"]["weights"])[:PHRASES_EACH])
     sharing = {other for other, source in stored.items() if own & source["kephex"]["weights"].keys()} - {id}
     assert set(ids(news.related_each([id], size=100, mix=Mix(words=False, neighbours=False))[id])) == sharing != set()
 
@@ -79,6 +80,8 @@ def test_a_text_is_treated_as_its_stored_twin(news, stored):
 def test_mistakes_are_named(news):
     with pytest.raises(NotFoundError, match="no document 'nope', 'nor this'"):
         news.related_each(["passkeys", "nope", "nor this"])
+    with pytest.raises(NotFoundError, match="no document 'nope'"):
+        news.related("nope")
     with pytest.raises(UsageError, match="no text"):
         news.related_to_text(" ")
     with pytest.raises(UsageError, match="cannot be empty"):
@@ -134,4 +137,7 @@ def test_an_enriched_index_with_its_own_routing_and_formats(index, connection):
     assert ids(index.related("a", where="day>=2021-04-02")) == ["b"]
     assert [hit.id for hit in index.search("divers coral").hits] == ["b"]
     found = index.facets(timeline="day", fields=["day"])
+    connection.request("PUT", f"/{index.name}/_doc/late", CORAL[0], options)
+    with pytest.raises(NotFoundError, match="'late' has no keyphrases yet"):
+        index.related("late")
     assert [period.start for period in found.timeline.periods] == [value.value for value in found.fields["day"]]

@@ -9,6 +9,7 @@ import pytest
 
 from kephex_es.layout import Layout
 from kephex_es.queries import Mix
+from kephex_es.queries.related import PHRASES_EACH
 
 PAGE = (Path(__file__).parents[2] / "docs" / "without-kephex.md").read_text("utf-8")
 FACETS, DRILL_DOWN, ONE_REQUEST, READ, SPARSE_VECTOR, RANK_FEATURES = re.findall(r"```sh\n(curl .*?)\n```", PAGE, re.S)
@@ -55,7 +56,7 @@ def test_the_recipe_gives_our_list(news, curl):
     assert f"{Mix().phrases:g} times the weight" in PAGE
     body["query"]["bool"]["should"] = [{"match": {"kephex.terms": profile["terms"]}}] + [
         json.loads(re.sub(r'(?<="boost": )[\d.]+', str(Mix().phrases * weight), clause).replace("coral bleaching", key))
-        for key, weight in profile["weights"].items()
+        for key, weight in list(profile["weights"].items())[:PHRASES_EACH]
     ]
     reply = news.connection.request("POST", f"/{news.name}/_search", body)
     assert found(reply) == [relative.id for relative in news.related(SEED)]
