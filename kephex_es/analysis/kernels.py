@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_compile: Any = partial(numba.njit, error_model="numpy", no_cfunc_wrapper=True)
+_compile: Any = partial(numba.njit, error_model="numpy", fastmath={"contract"}, no_cfunc_wrapper=True)
 
 
 def kernel(function: Function) -> Function:

@@ -1,13 +1,14 @@
 """A linear part-of-speech tagger that decides from left to right.
 
-Most features depend on one word, so their weights are summed once for each distinct spelling. A token then costs a few
-vector additions, and one whose word has a single usual tag costs none.
+Most features depend on one word, so their weights are summed once for each distinct spelling. A word with a single usual tag
+costs nothing more. Another is first scored by those sums alone, and by its context too only if no tag leads clearly.
 """
 
 from typing import Any
 
 import numpy as np
 
+from kephex_es.analysis import lanes
 from kephex_es.analysis.kernels import Array, kernel, mix, step
 from kephex_es.analysis.scanner import SENTENCE
 from kephex_es.analysis.spellings import CAPITAL, Spellings
@@ -27,6 +28,7 @@ COLUMNS = (0, 12, 15, 20, 22)
 """Which of a spelling's features describe it as the token itself, the one before, the one after, and the next."""
 CONTEXT_FEATURES = 7
 _SURE_ZIPF = 50
+_CLEAR_LEAD = 30
 
 
 @step
@@ -118,42 +120,34 @@ def tag(spelling: Array, places: Array, spellings: Spellings, packed: Array) -> 
     return _tag(spelling, places, rows, kinds, spellings.hash, np.where(is_sure, only, -1).astype(np.int8), packed)
 
 
-@step
-def _add(sums: tuple[Any, Any, Any, Any], rows: Array, row: int) -> tuple[Any, Any, Any, Any]:
-    at = np.uint64(row)
-    return sums[0] + rows[at, 0], sums[1] + rows[at, 1], sums[2] + rows[at, 2], sums[3] + rows[at, 3]
-
-
 @kernel
 def _tag(spelling: Array, places: Array, rows: Array, kinds: Array, hashes: Array, sure: Array, packed: Array) -> Array:
-    nothing = (np.uint64(0), np.uint64(0), np.uint64(0), np.uint64(0))
     views = np.empty((4 * len(rows), 4), np.uint64)
     for index in range(len(rows)):
         for view in range(4):
-            sums = nothing
-            for column in range(COLUMNS[view], COLUMNS[view + 1]):
-                sums = _add(sums, packed, rows[index, column])
-            for lane in range(4):
-                views[4 * index + view, lane] = sums[lane]
+            sums = lanes.row(packed, rows[index, COLUMNS[view]])
+            for column in range(COLUMNS[view] + 1, COLUMNS[view + 1]):
+                sums = lanes.add(sums, packed, rows[index, column])
+            for word in range(4):
+                views[4 * index + view, word] = sums[word]
     tags, context = np.empty(len(spelling), np.uint8), np.empty(CONTEXT_FEATURES, np.int64)
+    undecided, count = np.empty(len(spelling) + 1, np.int64), 0
     for token in range(len(spelling)):
-        own = int(spelling[token])
-        if sure[own] >= 0:
-            tags[token] = sure[own]
-            continue
-        before, after = neighbour(spelling, places, token, -1, 0), neighbour(spelling, places, token, 1, 0)
-        sums = _add(_add(nothing, views, 4 * own + OWN), views, 4 * before + BEFORE)
-        sums = _add(
-            _add(sums, views, 4 * after + AFTER), views, 4 * neighbour(spelling, places, token, 2, 0) + AFTER_NEXT
-        )
-        context_features(context, hashes, kinds, (before, own, after), history_at(tags, places, token))
-        for feature in range(CONTEXT_FEATURES):
-            sums = _add(sums, packed, context[feature])
-        top: Any = np.int64(0)
-        for option in range(TAG_COUNT):
-            top = max(
-                top,
-                np.int64(sums[option // 4] >> np.uint64(16 * (option % 4)) & np.uint64(0xFFFF)) * TAG_COUNT + option,
-            )
-        tags[token] = top % TAG_COUNT
+        tags[token], undecided[count] = sure[spelling[token]], token
+        count += sure[spelling[token]] < 0
+    for margin in (_CLEAR_LEAD, 0):
+        pending, count = undecided[:count], 0
+        for token in pending:
+            own = int(spelling[token])
+            before, after = neighbour(spelling, places, token, -1, 0), neighbour(spelling, places, token, 1, 0)
+            sums = lanes.add(lanes.row(views, 4 * own + OWN), views, 4 * before + BEFORE)
+            sums = lanes.add(sums, views, 4 * after + AFTER)
+            sums = lanes.add(sums, views, 4 * neighbour(spelling, places, token, 2, 0) + AFTER_NEXT)
+            if not margin:
+                context_features(context, hashes, kinds, (before, own, after), history_at(tags, places, token))
+                for feature in range(CONTEXT_FEATURES):
+                    sums = lanes.add(sums, packed, context[feature])
+            tags[token], is_close = lanes.leader(sums, margin)
+            undecided[count] = token
+            count += is_close
     return tags

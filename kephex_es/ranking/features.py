@@ -89,8 +89,9 @@ def _describe(
             _context(tokens, forms, row.first, min(row.first + row.length, end) - 1, first, end, out[_CONTEXT:])
             _pairs(tokens, words.id, evidence, start, last, end, row.in_title > 0, out[_PAIRS:])
             weight = weights[slot(table, mix(row.key))]
-            out[_METHODS] = math.sqrt(
-                math.sqrt(within(evidence.similarity, evidence.nodes, tokens.word, start, row.length))
+            is_triple = row.length == 3 and row.whole > 0 and not row.links  # for all phrases it would double the time
+            out[_METHODS] = (
+                within(evidence.similarity, evidence.nodes, tokens.word, start, 3) ** 0.25 if is_triple else 0
             )
             out[_METHODS + 1], out[_METHODS + 2] = weight > 0, math.sqrt(weight / heaviest)
             _priors(evidence, row.key, tokens.word[head], tokens.word[modifier], row.length, out[_PRIORS:])
@@ -176,18 +177,20 @@ def _pool_words(
     tokens: Tokens, start: int, last: int, head: int, modifier: int, signals: Array, frequency: Array, out: Array
 ) -> int:
     """Fill in the pools of word signals, and return the frequency of the phrase's rarest word."""
+    of_head, of_modifier = signals[np.uint32(tokens.word[head])], signals[np.uint32(tokens.word[modifier])]
     for signal in range(_WIDTH):
-        own = signals[np.uint32(tokens.word[head]), signal]
-        out[signal], out[_WIDTH + signal] = own, signals[np.uint32(tokens.word[modifier]), signal]
-        out[2 * _WIDTH + signal] = out[3 * _WIDTH + signal] = out[4 * _WIDTH + signal] = own
-    count, rarest = 1, frequency[tokens.word[head]]
-    for token in range(start, last + 1):
-        if token != head and tokens.role[token] & CONTENT:
+        one, other = of_head[signal], of_modifier[signal]
+        out[signal], out[_WIDTH + signal], out[2 * _WIDTH + signal] = one, other, (one + other) * np.float32(0.5)
+        out[3 * _WIDTH + signal], out[4 * _WIDTH + signal] = min(one, other), max(one, other)
+    count, rarest = 2, min(frequency[tokens.word[head]], frequency[tokens.word[modifier]])
+    for token in range(start + 1, last):
+        if tokens.role[token] & CONTENT:
             word = np.uint32(tokens.word[token])
             count, rarest = count + 1, min(rarest, frequency[word])
+            share = np.float32(1 / count)
             for signal in range(_WIDTH):
                 own = signals[word, signal]
-                out[2 * _WIDTH + signal] += (own - out[2 * _WIDTH + signal]) / np.float32(count)
+                out[2 * _WIDTH + signal] += (own - out[2 * _WIDTH + signal]) * share
                 out[3 * _WIDTH + signal] = min(own, out[3 * _WIDTH + signal])
                 out[4 * _WIDTH + signal] = max(own, out[4 * _WIDTH + signal])
     return rarest
