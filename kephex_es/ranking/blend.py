@@ -15,9 +15,7 @@ from kephex_es.settings import Settings
 
 SHORTLIST = 200
 """The candidates of one document that are scored. More hardly ever change its first fifteen."""
-_PAIR_DF, _COLLECTION, _IN_TITLE, _CLOSES, _WHOLE, _ONE_WORD = map(
-    SIGNALS.index, ("pair_df", "collection_size", "in_title", "closes_share", "whole", "one_word")
-)
+_PAIR_DF, _COLLECTION, _IN_TITLE = map(SIGNALS.index, ("pair_df", "collection_size", "in_title"))
 
 
 def shortlist(batch: Batch, top: int = 1) -> candidates.Candidates:
@@ -28,18 +26,17 @@ def score(batch: Batch, corpus: Corpus, settings: Settings, top: int) -> Spans:
     model = load(settings.model)
     found = shortlist(batch, top)
     blocks = describe(batch, corpus, settings, found, model.priors)
-    scores = [predict(model.network, block) * _discount(block) for block in blocks]
-    return found.scored(np.concatenate([np.zeros(0, np.float32), *scores]))
+    scores = [predict(model.network, block) * np.where(_is_everywhere(block), 0.3, 1) for block in blocks]
+    return found.scored(np.concatenate([np.zeros(0), *scores]) * _wholeness(found.rows))
 
 
-def _discount(rows: Array) -> Array:
-    """What readers dislike more than the labels teach.
+def _is_everywhere(block: Array) -> Array:
+    """Whether nearly all of twenty or more documents hold a phrase that this one's title lacks: training has none."""
+    is_common = block[:, _PAIR_DF] > np.maximum(block[:, _COLLECTION] + np.log(0.8), np.log(19.5))
+    return is_common & (block[:, _IN_TITLE] == 0)
 
-    A phrase that nearly all of twenty or more documents hold says little about one, unless it is in the title. One
-    that is always followed by another noun is a fragment, and so is a word that never stands alone.
-    """
-    is_everywhere = rows[:, _PAIR_DF] > np.maximum(rows[:, _COLLECTION] + np.log(0.8), np.log(19.5))
-    fragment = np.where(rows[:, _CLOSES] > 0, 1.0, 0.7) * np.where(
-        (rows[:, _ONE_WORD] > 0) & (rows[:, _WHOLE] == 0), 0.5, 1.0
-    )
-    return fragment * np.where(is_everywhere & (rows[:, _IN_TITLE] == 0), 0.3, 1.0)
+
+def _wholeness(rows: Array) -> Array:
+    """Readers dislike fragments more than labels teach: a phrase that a noun always follows, or a word never alone."""
+    is_part = (rows["length"] == 1) & (rows["whole"] == 0)
+    return np.where(rows["closes"] > 0, 1, 0.7) * np.where(is_part, 0.5 * (rows["times"] > 1), 1)
