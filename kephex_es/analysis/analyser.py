@@ -9,7 +9,7 @@ from kephex_es.analysis import characters
 from kephex_es.analysis import lexicon as lexicons
 from kephex_es.analysis.batch import Batch, Forms, Tokens, Words, merge
 from kephex_es.analysis.detection import detect
-from kephex_es.analysis.grammar import bind_terms, refine_roles, telling_shapes
+from kephex_es.analysis.grammar import bind_terms, mark_oblique, refine_roles, telling_shapes
 from kephex_es.analysis.kernels import Array, kernel, mix
 from kephex_es.analysis.layout import mark_layout
 from kephex_es.analysis.lexicon import Lexicon
@@ -75,6 +75,7 @@ def _analyse(documents: Sequence[Document], text: Array, offsets: Array, lexicon
     word, lengths = _finish(spelling, word_of_spelling, shape, starts, ends, firsts, offsets)
     tokens = Tokens(bounds, word, spelling, tags, roles, places, starts, ends)
     bind_terms(tokens, listed, lexicon)
+    mark_oblique(tokens, spellings, lexicon)
     if not len(lexicon.weights):
         cut_runs(tokens, lexicon)
     fingerprints = [

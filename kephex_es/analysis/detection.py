@@ -185,7 +185,7 @@ def _add_word(
 
 
 @step
-def _cheapest(tally: Array, apart_from: int) -> int:
+def _cheapest(tally: Array, apart_from: Any) -> int:
     best = 1 if apart_from == 0 else 0
     for language in range(_NONE):
         if language != apart_from and tally[_COST, language] < tally[_COST, best]:
@@ -206,7 +206,7 @@ def _verdict(tally: Array) -> int:
     letters, own = tally[_LETTERS], tally[_OWN]
     if 10 * letters[_JAPANESE] > letters[_CHINESE]:  # kana among kanji
         letters[_JAPANESE] += letters[_CHINESE]
-    script = np.int64(_LATIN)
+    script: Any = np.int64(_LATIN)
     for other in range(_NONE, len(letters)):
         if letters[other] > letters[script]:
             script = other
@@ -218,7 +218,8 @@ def _verdict(tally: Array) -> int:
         return best if is_likely and tally[_KNOWN, best] else _NONE
     if best != _ENGLISH and is_likely and 10 * (tally[_TELLING, best] + tally[_TELLING, _NONE]) >= own[_WORDS]:
         return best
-    is_prose = own[_RUNNING] >= 16 or (own[_RUNNING] >= 6 and own[_RUNNING_SHORT] > 0)
+    is_spelt_otherwise = tally[_COST, _ENGLISH] - tally[_COST, best] >= _DECISIVE
+    is_prose = own[_RUNNING] >= 16 or (own[_RUNNING] >= 6 and (own[_RUNNING_SHORT] > 0 or is_spelt_otherwise))
     is_prose &= 3 * own[_RUNNING] > 2 * own[_SMALL]  # a list has more commas
     is_foreign = (is_prose and 3 * own[_SMALL_ENGLISH] < own[_SMALL]) or 3 * tally[_TELLING, _NONE] > own[_WORDS] + 3
     return _NONE if is_foreign else _ENGLISH

@@ -4,9 +4,9 @@ import numpy as np
 
 from kephex_es.analysis.batch import Tokens
 from kephex_es.analysis.kernels import Array, kernel
-from kephex_es.analysis.lexicon import ARTICLE, COMPOUNDING, FILLER, Lexicon
+from kephex_es.analysis.lexicon import ARTICLE, COMPOUNDING, FILLER, GOVERNING, Lexicon
 from kephex_es.analysis.roles import BINDING, CONTENT, FIRST, JOINED, LAST, LINKING
-from kephex_es.analysis.scanner import BREAK, GLUED
+from kephex_es.analysis.scanner import BREAK, GLUED, OBLIQUE
 from kephex_es.analysis.spellings import CAPITAL, INNER_CAPITAL, Spellings
 from kephex_es.analysis.tagger import ADJECTIVE, NAME, NOUN, NUMBER, PARTICIPLE, TAG_COUNT, TAGS
 
@@ -61,6 +61,15 @@ def bind_terms(tokens: Tokens, listed: Array, lexicon: Lexicon) -> None:
     binds = (tokens.tag[left] == NOUN) & (right - left <= 3) & ((recurs & is_bare) | ((recurs | is_bare) & is_close))
     role[left[binds] + 1] |= BINDING
     role[right[binds] - 1] |= BINDING
+
+
+def mark_oblique(tokens: Tokens, spellings: Spellings, lexicon: Lexicon) -> None:
+    """Mark "künstlichen Intelligenz" and "des Betrugs", so that a phrase is shown in its plain form if it has one."""
+    if endings := tuple(lexicon.language.phrases.get("oblique_endings", ())):
+        has_ending = np.array([text.endswith(endings) for text in spellings.texts.texts()])
+        is_oblique = has_ending[tokens.spelling] & (tokens.tag == ADJECTIVE)
+        is_oblique[1:] |= (spellings.listed[tokens.spelling[:-1]] & GOVERNING > 0) & (tokens.place[1:] & BREAK == 0)
+        tokens.place[is_oblique] |= OBLIQUE
 
 
 def telling_shapes(shape: Array, spellings: Spellings, lexicon: Lexicon) -> Array:

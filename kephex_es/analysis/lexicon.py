@@ -11,13 +11,16 @@ from kephex_es import languages
 from kephex_es.analysis.kernels import Array, look_up, table_of
 from kephex_es.analysis.strings import Strings
 
-STOP, ACRONYM, LINK, ARTICLE, ABBREVIATION, VAGUE, FILLER, EPONYM, BYLINE, COMPOUNDING = (1 << bit for bit in range(10))
+STOP, ACRONYM, LINK, ARTICLE, ABBREVIATION, VAGUE, FILLER, EPONYM, BYLINE, COMPOUNDING, GOVERNING = (
+    1 << bit for bit in range(11)
+)
 _LISTS = {
     "stop": STOP,
     "acronym": ACRONYM,
     "link": LINK,
     "article": ARTICLE,
     "compounding": COMPOUNDING,
+    "governing": GOVERNING,
     "abbreviation": ABBREVIATION,
     "vague": VAGUE,
     "filler": FILLER,

@@ -7,7 +7,7 @@ import numpy as np
 from kephex_es.analysis.batch import Tokens, Words
 from kephex_es.analysis.kernels import Array, capacity, kernel, mix, slot, step
 from kephex_es.analysis.roles import BINDING, CONTENT, FIRST, JOINED, LAST, LINKING, MIDDLE
-from kephex_es.analysis.scanner import HEADING, SENTENCE
+from kephex_es.analysis.scanner import HEADING, OBLIQUE, SENTENCE
 from kephex_es.analysis.tagger import ADJECTIVE, DETERMINER, GERUND, PARTICIPLE
 from kephex_es.ranking.spans import Spans
 
@@ -128,7 +128,8 @@ def _add_spans_from(
             row.in_heading += tokens.place[start] & HEADING != 0
             row.determined += start > first and tokens.tag[start - 1] == DETERMINER
             row.governs += following & BINDING == LINKING
-            _vote(row, form, start, token + 1 - start, 1 if tokens.place[start] & (HEADING | SENTENCE) else 3)
+            weight = 1 if tokens.place[start] & OBLIQUE else 10 if tokens.place[start] & (HEADING | SENTENCE) else 30
+            _vote(row, form, start, token + 1 - start, weight)
         if not following or not (token == start or role[token] & (MIDDLE | LINKING)):
             break
         if following & BINDING == LINKING and links and not role[token] & LINKING:

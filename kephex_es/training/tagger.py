@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -91,9 +92,10 @@ def _epoch(
     for sentence in order:
         for token in range(firsts[sentence], firsts[sentence + 1]):
             before, after = neighbour(spelling, places, token, -1, 0), neighbour(spelling, places, token, 1, 0)
-            own, last = int(spelling[token]), neighbour(spelling, places, token, 2, 0)
+            own: Any = np.int64(spelling[token])
+            last = neighbour(spelling, places, token, 2, 0)
             context_features(active, hashes, kinds, (before, own, after), history_at(tags, places, token))
-            for view, source in enumerate((np.int64(own), before, after, last)):
+            for view, source in enumerate((own, before, after, last)):
                 for column in range(COLUMNS[view], COLUMNS[view + 1]):
                     active[CONTEXT_FEATURES + column] = rows[source, column]
             scores[:] = 0
