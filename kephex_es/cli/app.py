@@ -9,7 +9,7 @@ from typer import Exit, Option, Typer
 from typer.main import get_command
 
 import kephex_es
-from kephex_es.cli import demo, engine, evaluate, extract, indexing, queries, serve
+from kephex_es.cli import demo, engine, evaluate, extract, graph, indexing, queries, serve
 from kephex_es.cli.command import Debug, register
 
 # In the order of `--help`. A command is named after its function.
@@ -28,6 +28,7 @@ COMMANDS: list[Callable[..., None]] = [
     queries.suggest,
     queries.show,
     serve.serve,
+    graph.graph,
     evaluate.eval,
     evaluate.train,
 ]

@@ -6,7 +6,7 @@ import networkx as nx
 import numpy as np
 from numpy.typing import NDArray
 
-_ROUNDS = 80
+_ROUNDS = 60
 _BETWEEN_COMMUNITIES = 1.5
 """What being in different communities adds to the distance of two nodes, in links."""
 
@@ -36,8 +36,11 @@ def _distances(network: nx.Graph, groups: NDArray[np.int64]) -> NDArray[np.float
 def _projected(distances: NDArray[np.float64]) -> NDArray[np.float64]:
     """Classical scaling, shaken a little so that twins can part."""
     squares = distances**2
-    values, vectors = np.linalg.eigh((squares.mean(0) + squares.mean(1)[:, None] - squares.mean() - squares) / 2)
-    points = vectors[:, -2:] * np.sqrt(np.abs(values[-2:]))
+    products = (squares.mean(axis=0) + squares.mean(axis=1)[:, None] - squares.mean() - squares) / 2
+    # `eigh` would wake threads that cost more than all of this. The shift makes singular values the eigenvalues.
+    shift = np.abs(products).sum(axis=1).max()
+    vectors, values, _ = np.linalg.svd(products + shift * np.eye(len(products)))
+    points = vectors[:, :2] * np.sqrt(np.abs(values[:2] - shift))
     return points + np.random.default_rng(0).normal(0, 0.05, points.shape)
 
 
@@ -48,5 +51,6 @@ def _relaxed(points: NDArray[np.float64], distances: NDArray[np.float64]) -> NDA
     wanted, plane = weights * distances, points[:, 0] + 1j * points[:, 1]
     for _ in range(_ROUNDS):
         gaps = plane[:, None] - plane
-        plane = solver @ (wanted * gaps / np.maximum(np.abs(gaps), 1e-9)).sum(axis=1)
+        pulls = (gaps * (wanted / np.maximum(np.abs(gaps), 1e-9))).sum(axis=1)
+        plane = (solver * pulls).sum(axis=1)  # `@` would wake threads too
     return np.column_stack([plane.real, plane.imag])

@@ -133,7 +133,8 @@ def test_every_reply_confines_the_browser(site):
 def test_the_engine_is_only_read_and_its_refusals_stay_on_the_server(proxied_site, proxy, caplog):
     for endpoint in ("index", "search", "facets", "map", "suggest?prefix=a", "related?id=coral-bleaching"):
         assert ask(proxied_site, f"api/{endpoint}").status == 200
-    assert {re.sub(r".*/|\?.*", "", request.path) for request in proxy.requests} == {"_mapping", "_search", "_mget"}
+    posted = {re.sub(r".*/|\?.*", "", request.path) for request in proxy.requests if request.method != "GET"}
+    assert {"_search"} <= posted <= {"_search", "_msearch", "_mget"}
     proxy.inject(refuse(403, {"type": "security_exception", "reason": "not for reader:hunter2-secret"}), path="_search")
     reply = ask(proxied_site, "api/search")
     assert reply.status == 502

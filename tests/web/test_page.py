@@ -134,6 +134,7 @@ def test_fields_narrow_and_their_values_are_alternatives(page, site, news):
     assert_lists(page, news.search(where=where))
     page.get_by_role("link", name="Distinctive").click()
     distinctive = news.facets(where=where, distinctive=True, size=40).facets
+    settled(page).get_by_role("button", name="Show more").first.click()
     assert texts(page, "#facets > .counts .name") == [facet.phrase for facet in distinctive]
 
 

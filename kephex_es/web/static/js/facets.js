@@ -2,7 +2,7 @@
 
 import { get } from "./api.js";
 import { on, parse, without } from "./conditions.js";
-import { byId, html } from "./dom.js";
+import { byId, fill, html } from "./dom.js";
 import { documents, number } from "./format.js";
 import { Panel } from "./panel.js";
 import { isDistinctive, linkToggling, selectionOf } from "./state.js";
@@ -65,14 +65,13 @@ function valueList(field, values, state) {
 /** Rows past the first few are folded away, unless they are chosen. */
 function list(key, rows, shown) {
   const most = Math.max(...rows.map(({ count }) => count));
-  const items = rows.map((row, place) =>
-    html("li", { class: place >= shown && !row.isChosen && "extra" }, link(row, most)),
-  );
-  const element = html("ul", { class: "counts" }, items);
+  const element = html("ul", { class: "counts" });
   const button = html("button", { class: "unfold", type: "button", onclick: () => unfold(!unfolded.has(key)) });
   function unfold(isOpen) {
     unfolded[isOpen ? "add" : "delete"](key);
-    element.classList.toggle("unfolded", isOpen);
+    const visible = rows.filter((row, place) => isOpen || place < shown || row.isChosen);
+    const items = visible.map((row) => html("li", {}, link(row, most)));
+    fill(element, items);
     button.ariaExpanded = isOpen;
     button.textContent = isOpen ? "Show fewer" : "Show more";
   }

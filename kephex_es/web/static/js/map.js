@@ -14,7 +14,9 @@ const LONGEST_LABEL = 34;
 const MARGIN = 9;
 const frame = byId("map");
 const panel = new Panel(frame);
+const FONT = getComputedStyle(frame).fontFamily;
 const ruler = document.createElement("canvas").getContext("2d");
+let area = { width: 0, height: 0 };
 let drawn;
 
 export function showMap(state) {
@@ -22,16 +24,17 @@ export function showMap(state) {
   return panel.show(parameters, (signal) => get("map", parameters, signal), draw);
 }
 
-new ResizeObserver(() => {
-  const isStale = drawn && (drawn.width !== frame.clientWidth || drawn.height !== frame.clientHeight);
-  if (isStale && !frame.querySelector(".failure")) fill(frame, draw(drawn.topics));
+new ResizeObserver(([{ contentRect }]) => {
+  if (!contentRect.width || frame.querySelector(".notice")) return;
+  area = contentRect;
+  if (drawn) fill(frame, draw(drawn));
 }).observe(frame);
 
 function draw(topics) {
-  const { clientWidth: width, clientHeight: height } = frame;
-  drawn = { topics, width, height };
+  drawn = topics;
   if (!topics.phrases.length) return html("p", { class: "notice" }, "No phrases to map.");
-  const spots = new Map(place(boxesOf(topics, width < height), drawn).map((spot) => [spot.phrase, spot]));
+  const { width, height } = area;
+  const spots = new Map(place(boxesOf(topics, width < height), area).map((spot) => [spot.phrase, spot]));
   const links = topics.links
     .filter(({ source, target }) => spots.has(source) && spots.has(target))
     .map((link) => ({ ...link, element: line(spots.get(link.source), spots.get(link.target), link.strength) }));
@@ -63,13 +66,12 @@ function boxesOf({ phrases, links }, isUpright) {
   const linked = new Set(links.flatMap(({ source, target }) => [source, target]));
   const most = Math.max(3, ...phrases.filter(({ phrase }) => !chosen.includes(phrase)).map(({ count }) => count));
   const spread = (share) => 0.5 + (share - 0.5) * Math.min(1, Math.sqrt(phrases.length / 20));
-  const family = getComputedStyle(frame).fontFamily;
   return phrases.map(({ phrase, count, community, x, y }) => {
     const weight = Math.min(count / most, 1);
     const [radius, size] = [3 + 11 * weight ** 0.7, 11 + 3 * weight];
     const letters = [...phrase];
     const label = letters.length > LONGEST_LABEL ? `${letters.slice(0, LONGEST_LABEL - 1).join("")}…` : phrase;
-    ruler.font = `500 ${size}px ${family}`;
+    ruler.font = `500 ${size}px ${FONT}`;
     return {
       phrase,
       count,
@@ -91,11 +93,12 @@ const dotOf = ({ x, y, size }) => [x, y - size / 2 - 1];
 
 function node(spot) {
   const [x, y] = dotOf(spot);
+  const width = spot.width - MARGIN / 2;
   return svg(
     "a",
     { href: linkToggling("phrase", spot.phrase), "aria-current": spot.isChosen, "--colour": spot.colour },
     svg("title", {}, `${spot.phrase}: ${documents(spot.count)}`),
-    svg("rect", { x: x - spot.width / 2, y: spot.y - spot.height / 2, width: spot.width, height: spot.height, rx: 6 }),
+    svg("rect", { x: x - width / 2, y: y + spot.radius + 2, width, height: spot.size + 2, rx: 4 }),
     svg("circle", { cx: x, cy: y, r: spot.radius }),
     svg("text", { x, y: y + spot.radius + spot.size + 1, "font-size": spot.size }, spot.label),
   );

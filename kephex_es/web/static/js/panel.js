@@ -3,10 +3,13 @@
 import { Refusal } from "./api.js";
 import { fill, html } from "./dom.js";
 
+const NOTICEABLE = 250; // milliseconds
+
 export class Panel {
   #element;
   #key;
   #request;
+  #timer;
 
   constructor(element) {
     this.#element = element;
@@ -24,14 +27,21 @@ export class Panel {
       this.#request = { controller, reply: load(controller.signal) };
     }
     const request = this.#request;
-    this.#element.ariaBusy = "true";
+    this.#setBusy(true);
     try {
       const data = await request.reply;
       if (request === this.#request) fill(this.#element, draw(data));
     } catch (error) {
       if (request === this.#request) this.#fail(error);
     }
-    if (request === this.#request) this.#element.ariaBusy = "false";
+    if (request === this.#request) this.#setBusy(false);
+  }
+
+  #setBusy(isBusy) {
+    this.#element.ariaBusy = isBusy;
+    clearTimeout(this.#timer);
+    if (isBusy) this.#timer = setTimeout(() => this.#element.classList.add("slow"), NOTICEABLE);
+    else this.#element.classList.remove("slow");
   }
 
   #fail(error) {
