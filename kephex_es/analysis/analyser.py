@@ -15,7 +15,7 @@ from kephex_es.analysis.layout import mark_layout
 from kephex_es.analysis.lexicon import Lexicon
 from kephex_es.analysis.roles import assign_roles, roles_of_tags
 from kephex_es.analysis.scanner import GLUED, scan
-from kephex_es.analysis.segmentation import scan_unspaced
+from kephex_es.analysis.segmentation import drop_clauses, scan_unspaced
 from kephex_es.analysis.simpler import cut_runs, guess_tags
 from kephex_es.analysis.spellings import DIGIT, LETTER, Spellings, spell
 from kephex_es.analysis.strings import END, Strings, encode, hash_words
@@ -58,6 +58,8 @@ def _analyse(documents: Sequence[Document], text: Array, offsets: Array, lexicon
     bounds = np.stack([firsts[0:-1:2], firsts[1::2], firsts[2::2]], axis=1)
 
     spelling, spellings = spell(text, starts, ends, lexicon)
+    if not lexicon.language.entry.unspaced:
+        drop_clauses(spellings)
     shape, listed, case = spellings.shape, spellings.listed, spellings.entry["case"].copy()
     mark_layout(text, starts, ends, places, spelling, shape, listed, case)
     truecase(bounds, places, spelling, shape, listed, case, spellings.lower, spellings.capital)

@@ -218,8 +218,8 @@ def _verdict(tally: Array) -> int:
         return best if is_likely and tally[_KNOWN, best] else _NONE
     if best != _ENGLISH and is_likely and 10 * (tally[_TELLING, best] + tally[_TELLING, _NONE]) >= own[_WORDS]:
         return best
-    is_spelt_otherwise = tally[_COST, _ENGLISH] - tally[_COST, best] >= _DECISIVE
-    is_prose = own[_RUNNING] >= 16 or (own[_RUNNING] >= 6 and (own[_RUNNING_SHORT] > 0 or is_spelt_otherwise))
+    is_prose = own[_RUNNING] >= 16 or (own[_RUNNING] >= 6 and own[_RUNNING_SHORT] > 0)
+    is_prose |= own[_RUNNING] >= 9 and own[_SMALL_ENGLISH] == 0
     is_prose &= 3 * own[_RUNNING] > 2 * own[_SMALL]  # a list has more commas
     is_foreign = (is_prose and 3 * own[_SMALL_ENGLISH] < own[_SMALL]) or 3 * tally[_TELLING, _NONE] > own[_WORDS] + 3
     return _NONE if is_foreign else _ENGLISH

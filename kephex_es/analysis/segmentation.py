@@ -10,11 +10,13 @@ import numpy as np
 from kephex_es.analysis import characters
 from kephex_es.analysis.kernels import Array
 from kephex_es.analysis.scanner import NONPROSE, scan
+from kephex_es.analysis.spellings import NO_WORD, Spellings
 from kephex_es.analysis.strings import decode
 from kephex_es.languages.catalogue import INSTALL_SEGMENTER, has_segmenter
-from kephex_es.languages.folding import UNSPACED
+from kephex_es.languages.folding import FIRST_UNSPACED, UNSPACED
 
 _LONGEST_RUN = 1000
+_LONGEST_QUOTED_WORD = 6
 _RUN = f"[{UNSPACED}\u3001-\u303f\uff01-\uff0f\uff1a-\uff1f]{{1,{_LONGEST_RUN}}}"
 _KATAKANA = re.compile("[ァ-ヺーｦ-ﾟ]{2}")
 
@@ -42,6 +44,15 @@ def scan_unspaced(text: Array, segments: Array, attached: Array, code: str) -> t
     if not can_segment:
         places[np.searchsorted(edges.ravel(), starts, "right") % 2 == 1] |= NONPROSE
     return starts, ends, places, firsts, after_cuts
+
+
+def drop_clauses(spellings: Spellings) -> None:
+    """In a language with spaces, a long run of a script without them is a quotation, and no word."""
+    points, starts = spellings.texts
+    is_long = (np.diff(starts) > _LONGEST_QUOTED_WORD + 1) & (points[starts[1:] - 2] >= ord(FIRST_UNSPACED))
+    for index in np.flatnonzero(is_long).tolist():
+        if re.match(_RUN, chr(points[starts[index + 1] - 2])):
+            spellings.shape[index] |= NO_WORD
 
 
 @cache

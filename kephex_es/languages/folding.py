@@ -13,11 +13,11 @@ UNSPACED = "".join(
     f"{chr(first)}-{chr(last)}" for entry in CATALOGUE.values() if entry.unspaced for first, last in entry.ranges()
 )
 """The scripts that are written without spaces, as the inside of a character class."""
+FIRST_UNSPACED = min(UNSPACED.replace("-", ""))
 
 _IGNORED = re.compile(r"['’]s$|[\u00ad\u200b\u2060\ufeff]|(?<=i)\u0307")
 _INITIALS = re.compile(r"(?:[^\W\d_]\.){2,}|(?:[^\W\d_]\.)+[^\W\d_]")
 _JOINERS = re.compile(r"[-‐‑–'’\s]+")
-_FIRST_UNSPACED = min(UNSPACED.replace("-", ""))
 _SHORTEST_HEAD, _SHORTEST_MODIFIER = 5, 3
 
 
@@ -42,10 +42,10 @@ class Folding:
         if word.isascii() and word.isalnum():
             return self.uninflect(word.lower())
         word = unicodedata.normalize("NFKC", word).casefold()
-        if max(word, default="") >= _FIRST_UNSPACED:
+        if max(word, default="") >= FIRST_UNSPACED:
             parts = [self._fold_part(part) for part in re.split(f"([{UNSPACED}])", word)]
             return " ".join(filter(None, parts))
-        return self._fold_part(word)
+        return self.uninflect(word) if word.isalpha() else self._fold_part(word)
 
     def _fold_part(self, word: str) -> str:
         word = _IGNORED.sub("", word)

@@ -75,6 +75,11 @@ def test_words_stay_whole_with_their_marks(code):
     assert {word for phrase in phrases(text) for word in phrase.lower().split()} <= whole
 
 
+def test_a_chinese_clause_in_an_english_text_is_no_keyphrase():
+    found = phrases(TAGGED["en"][0] + " A sign near the 地铁 says 城市地铁今天正式开通运营 in red.")
+    assert [phrase for phrase in found if not phrase.isascii()] == ["地铁"]
+
+
 def test_tokens_of_segmented_text_point_into_the_text_as_it_came():
     document = Document("1", "𠮷野家の牛丼", "見てhttps://example.org/a?b=1を。電気自動車、EV")
     tokens = analyse([document], Settings()).tokens
