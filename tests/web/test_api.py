@@ -70,6 +70,8 @@ def test_the_map_keeps_topics_apart(site, news):
     assert found["links"] == list(map(asdict, news.phrase_map().links))
     community = {topic["phrase"]: topic["community"] for topic in found["phrases"]}
     assert community["coral reefs"] == community["coral bleaching"] != community["power grid"]
+    assert min(topic["count"] for topic in get(site, "map", q="power", size=100)["phrases"]) == 2
+    assert min(topic["count"] for topic in get(site, "map", q="zeppelin")["phrases"]) == 1
     assert get(site, "map", q="xylophone") == {"total": 0, "phrases": [], "links": []}
 
 
