@@ -1,0 +1,82 @@
+"""Extraction: beside the peers, by method, and in a loop."""
+
+from collections import deque
+from functools import partial
+from itertools import islice
+from typing import get_args
+
+import kephex_es
+from kephex_es.settings import Method
+from timings import peers
+from timings.bench import Bench
+from timings.clock import cores, run, seconds
+from timings.inputs import COLLECTIONS
+from timings.tables import at_least, row, table
+
+BOOK_WORDS = 200_000
+LOOP_CALLS = 200
+
+
+def beside_peers(bench: Bench) -> None:
+    """`extract` on one core and on two, beside the fastest peer."""
+    table(
+        "`extract`, in words a second",
+        *("Collection", "Words", "Fastest peer", "Its rate", "kephex, one core", "Times the peer"),
+        *("Two workers", "Times one worker", "Start-up, s: kephex / peer"),
+    )
+    for name in COLLECTIONS:
+        source, peer = bench.inputs.collection(name), bench.fastest_peer(name)
+        with cores(1):
+            our_start = bench.start_up("--workers", 1)
+            their_start = run(bench.peer(peer, bench.inputs.page().path), bench.rounds)
+            one = source.words / (run(bench.extract(source.path, "--workers", 1), bench.rounds) - our_start)
+            theirs = source.words / (run(bench.peer(peer, source.path)) - their_start)
+            theirs = max(theirs, bench.peer_rates(name)[peer])  # the peer gets the better of its two measurements
+        with cores(2):
+            taken = run(bench.extract(source.path, "--workers", 2), bench.rounds) - bench.start_up("--workers", 2)
+        two = source.words / taken
+        row(
+            *(name, source.words, peer, theirs, one, at_least(one / theirs, 2)),
+            *(two, at_least(two / one, 1.7), f"{our_start:.2f} / {their_start:.2f}"),
+        )
+    table("Every peer on a sample, one core, in words a second", "Peer", *COLLECTIONS)
+    for peer in peers.NAMES:
+        row(peer, *(bench.peer_rates(name)[peer] for name in COLLECTIONS))
+
+
+def by_method(bench: Bench) -> None:
+    """Each method on documents of every size, through the command line and Python."""
+    inputs = bench.inputs
+    sources = {
+        "tweets": inputs.tweets(),
+        **{name: inputs.sample(inputs.collection(name), 1_000_000) for name in ("abstracts", "papers")},
+        "one book": inputs.book(inputs.scaled(BOOK_WORDS)),
+    }
+    table("Methods on one core, in words a second", "Method", "Through", *sources)
+    with cores(1):
+        for method in get_args(Method):
+            options = ("--method", method, "--workers", 1)
+            commands = (bench.extract(source.path, *options) for source in sources.values())
+            bench.start_up(*options)
+            rates = (source.words / run(command) for source, command in zip(sources.values(), commands, strict=True))
+            row(f"`{method}`", "CLI, with start-up", *rates)
+            call = partial(_extract_all, method=method)
+            call(inputs.page().path)
+            row(f"`{method}`", "Python", *(each.words / seconds(partial(call, each.path)) for each in sources.values()))
+    _in_a_loop(bench)
+
+
+def _in_a_loop(bench: Bench) -> None:
+    inputs, peer = bench.inputs, bench.fastest_peer("abstracts")
+    calls = {f"`{method}`": partial(kephex_es.extract, method=method) for method in get_args(Method)}
+    sources = {"tweets": inputs.tweets(), **{name: inputs.collection(name) for name in COLLECTIONS}}
+    texts = [[record["text"] for record in islice(each, inputs.scaled(LOOP_CALLS))] for each in sources.values()]
+    table("`extract(text)` in a loop, in ms a call", "Method", *sources)
+    with cores(1):
+        for name, call in (calls | {peer: peers.extractor(peer)}).items():
+            call(texts[0][0])
+            row(name, *(1000 * seconds(partial(deque, map(call, own), 0)) / len(own) for own in texts))
+
+
+def _extract_all(source: object, method: str) -> None:
+    deque(kephex_es.extract(source, method=method, workers=1), 0)
