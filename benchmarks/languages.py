@@ -14,9 +14,11 @@ import yake
 
 from kephex_es import extract, languages
 from kephex_es.analysis import analyse
+from kephex_es.analysis.tagger import ADJECTIVE, NOUN
 from kephex_es.documents import Document
 from kephex_es.evaluation.keyphrases import CUTOFFS, measure, read_labelled
 from kephex_es.settings import Settings
+from kephex_es.training import treebank
 
 LABELLED = ("fr-papyrus", "fr-wikinews", "fr-taln", "es-wicc", "pt-110-bn", "de-teket")
 SENTENCES_A_DOCUMENT = 10
@@ -53,6 +55,17 @@ def treebank_documents(path: Path, size: int) -> list[Document]:
     return [Document(str(at), "", " ".join(sentences[at : at + size])) for at in range(0, len(sentences), size)]
 
 
+def folding(path: Path, code: str) -> tuple[str, str]:
+    """The inflected nouns and adjectives that join their lemma, and the nouns that join another noun."""
+    fold = languages.load(code).fold
+    words = {(form.lower(), lemma.lower().replace("_", ""), tag) for form, lemma, tag in treebank.lemmas(path)}
+    words = {word for word in words if word[2] in (NOUN, ADJECTIVE) and (word[0] + word[1]).isalpha()}
+    joined = [fold(form) == fold(lemma) for form, lemma, _ in words if form != lemma]
+    nouns = Counter(map(fold, {lemma for _, lemma, tag in words if tag == NOUN}))
+    clashing = sum(count for count in nouns.values() if count > 1)
+    return f"{sum(joined) / len(joined):.0%}", f"{clashing / nouns.total():.1%}"
+
+
 def row(*cells: str) -> None:
     print("|", " | ".join(cells), "|", flush=True)
 
@@ -73,13 +86,21 @@ def main(data: Path) -> None:
         scores = [f"{measure(golds, lists)['F1@10']:.1f}" for lists, _ in runs]
         row(name, detected(documents, code), *scores, *(f"{round(speed, -3):,.0f}" for _, speed in runs))
 
-    heading("Treebank text", "Detected from one sentence", "From ten", "Words a second", "yake")
+    heading(
+        "Treebank text",
+        "Detected from one sentence",
+        "From ten",
+        "Forms merged",
+        "Nouns confused",
+        "Words a second",
+        "yake",
+    )
     for code in languages.TAGGED:
         name = languages.load(code).facts["measured_on"]
         path = data / "treebanks" / f"{name}.conllu.gz"
         sentences, documents = (treebank_documents(path, size) for size in (1, SENTENCES_A_DOCUMENT))
         speeds = [f"{round(timed(own, documents, code)[1], -3):,.0f}" for own in (with_kephex, with_yake)]
-        row(name, detected(sentences, code), detected(documents, code), *speeds)
+        row(name, detected(sentences, code), detected(documents, code), *folding(path, code), *speeds)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ show the form to be a noun in its own right. That keeps "Reise" from "Reis", and
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import islice
 
 from kephex_es.analysis.tagger import ADJECTIVE, NAME, NOUN
@@ -20,26 +20,29 @@ _RARE = 2.8
 _RARER_BY = {"likely": 1.3, "possible": 0.3, "endings": 1.8}
 """How much rarer than a form its base may be, on the Zipf scale."""
 _WITNESS_RARER_BY = 2.0
+_LONG = 5
 
 
 def learn(language: Language, lemmas: Iterable[tuple[str, str, int]]) -> dict[str, str]:
     """The forms that the language's endings alone would get wrong. `lemmas` has each token's form, lemma and tag."""
-    evidence = _Evidence(language, lemmas)
     folding = Folding(language.facts["folding"], (), {})
+    evidence = _Evidence(language, lemmas, folding.uninflect)
     learnt = {}
     for word in sorted(evidence.words(), key=lambda word: (len(word), word)):  # a compound after its last part
-        if (base := evidence.base(word, folding.uninflect(word))) != folding.uninflect(word):
+        if (base := evidence.base(word)) != folding.uninflect(word):
             learnt[word] = folding.known[word] = base
     return learnt
 
 
 class _Evidence:
-    def __init__(self, language: Language, lemmas: Iterable[tuple[str, str, int]]) -> None:
+    def __init__(
+        self, language: Language, lemmas: Iterable[tuple[str, str, int]], default: Callable[[str], str]
+    ) -> None:
         facts = language.facts["folding"]
         self._zipf = frequencies(language.code)
         self._english = frequencies("en")
         self._written = Folding(facts, (), {})
-        self._shortest = facts["shortest"]
+        self._default, self._shortest, self._compounds = default, facts["shortest"], facts.get("compounds", False)
         self._rules = [
             (re.compile(f"(?<=.)(?:{pattern})$"), replacement, "".join(witness), kind)
             for kind in ("likely", "possible")
@@ -59,13 +62,14 @@ class _Evidence:
     def words(self) -> set[str]:
         return {word for word in (*islice(self._zipf, _COMMONEST_WORDS), *self._lemmas) if word.isalpha()}
 
-    def base(self, word: str, by_default: str) -> str:
+    def base(self, word: str) -> str:
         """Steps go from plural to singular, then on to the masculine, so that a noun's two numbers never part."""
         seen = [word]
         while (shorter := self._step(seen[-1])) and shorter not in seen:
             seen.append(shorter)
         if len(seen) == 1 and not self._is_settled(word) and self._zipf.get(word, 0) < _RARE:
-            return self.base(by_default, by_default) if by_default != word else word
+            guess = self._default(word)
+            return self.base(guess) if self._zipf.get(guess, 0) >= _RARE else guess
         return seen[-1]
 
     def _is_settled(self, word: str) -> bool:
@@ -102,7 +106,7 @@ class _Evidence:
                 base = word[: match.start()] + match.expand(replacement)
                 if self._is_plausible(word, base, kind, witness):
                     found.setdefault(base, kind)
-        if not found and (base := self._written.uninflect(word)) != word and self._is_plausible(word, base, "endings"):
+        if not found and (base := self._default(word)) != word and self._is_plausible(word, base, "endings"):
             found[base] = "endings"
         return found
 
@@ -117,6 +121,11 @@ class _Evidence:
             return False
         # Word lists are full of English and of abbreviations, which only look like bases: "Löwen" is not from "low".
         is_english = english.get(base, 0) > max(zipf[base] + 0.3, 4) and english.get(word, 0) < zipf.get(word, 0) - 0.5
+        is_english &= len(base) < _LONG
         if base not in self._bases and (is_english or (len(base) == 3 and rarer_by > _RARER_BY["possible"])):
             return False
-        return rarer_by <= _RARER_BY[kind]
+        if kind == "possible" and not self._compounds:
+            return rarer_by <= _RARER_BY[kind]
+        # A long base, or one that takes the other endings too, is hardly in the list by chance.
+        leeway = 2 if witness and kind == "likely" else min(max(0.4 * (len(base) + 1 - _LONG), 0), 1)
+        return rarer_by <= _RARER_BY[kind] + leeway

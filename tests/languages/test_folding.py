@@ -11,7 +11,9 @@ SAME = {
         künstliche Intelligenz, künstlicher Intelligenz; Stadt, Städte, Städten; Ergebnis, Ergebnisse, Ergebnissen
         Algorithmus, Algorithmen; Student, Studenten; Lehrerin, Lehrerinnen
         Zahnradbahnkrankenhaus, Zahnradbahnkrankenhäuser
-        erneuerbare Energie, erneuerbaren Energien; rotes Auto, rote Autos; Kind, Kinder, Kindern, Kindes""",
+        erneuerbare Energie, erneuerbaren Energien; rotes Auto, rote Autos; Kind, Kinder, Kindern, Kindes
+        Nation, Nationen; Patient, Patienten; international, internationalen
+        Kampfflugzeug, Kampfflugzeuge; eigen, eigene""",
     "es": """energía eólica, energías eólicas; eólico, eólica; red neuronal, redes neuronales; luz, luces
         imagen, imágenes
         nación, naciones; país, países; clase, clases; francés, franceses, francesa; política, políticas; ley, leyes""",
@@ -21,7 +23,8 @@ SAME = {
     "it": """rete neurale, reti neurali; eolico, eolica, eolici, eoliche; casa, case; caso, casi; problema, problemi
         banca, banche; parco, parchi; studio, studi; uomo, uomini; pompa di calore, pompe di calore; rosso, rossa""",
     "nl": """neuraal netwerk, neurale netwerken; boot, boten; kat, katten; huis, huizen; stad, steden; tafel, tafels
-        auto, auto's; groot, grote; ziekenhuis, ziekenhuizen; mogelijkheid, mogelijkheden; zonnepaneel, zonnepanelen""",
+        auto, auto's; groot, grote; ziekenhuis, ziekenhuizen; mogelijkheid, mogelijkheden; zonnepaneel, zonnepanelen
+        argument, argumenten; club, clubs; politiek, politieke; Spaans, Spaanse; cultureel, culturele""",
     "pt": """rede neural, redes neurais; eólico, eólicas; emissão, emissões; homem, homens; papel, papéis; luz, luzes
         português, portugueses, portuguesa; combustível fóssil, combustíveis fósseis; país, países""",
 }
@@ -29,7 +32,8 @@ APART = {
     "de": "Reis Reise; Spiel Spieler; Fisch Fischer; Lehre Lehrer; Rat Rate; Kohl Kohle; Arbeit Arbeiter; Blut Blüte",
     "es": "caso casa; puerto puerta; libro libra; político política; banco banca; Mario María; mes mesa; físico física",
     "fr": "port porte; cour cours; fil fils; pari Paris; moi mois; mari marie; grain graine; médecin médecine",
-    "it": "caso casa; casi case; porto porta; banco banca; politico politica; Mario Maria; pesce pesca; tempo tempio",
+    "it": """caso casa; casi case; porto porta; banco banca; politico politica; Mario Maria; pesce pesca
+        tempo tempio; efficace efficacia""",
     "nl": "bom boom; bommen bomen; man maan; kan kans; werk werker; keuk keuken; pot poot; men mens",
     "pt": "caso casa; porto porta; pais país; bolo bola; político política; banco banca; mês mesa",
 }
