@@ -6,6 +6,7 @@ from kephex_es.analysis.batch import Tokens
 from kephex_es.analysis.kernels import Array, kernel, mix, slot, step
 from kephex_es.analysis.roles import CONTENT
 from kephex_es.analysis.scanner import SENTENCE
+from kephex_es.analysis.tagger import NUMBER
 
 _FEWEST_WORDS = 2
 _CONTRAST = 3
@@ -18,14 +19,21 @@ def fewest_repeats(documents: int) -> int:
 
 @step
 def _sentence(tokens: Tokens, hashes: Array, start: int, limit: int) -> tuple[int, np.uint64, int]:
-    """Where the sentence at `start` ends, a hash of its nouns and adjectives, and their number."""
+    """Where the sentence at `start` ends, a hash of its nouns and adjectives, and their number.
+
+    A footer stays the same when its date changes, but a row of figures does not: where a third of the tokens are
+    numbers, they are hashed too.
+    """
     key, words, end = np.uint64(0), 0, start
+    figures, numbers = np.uint64(0), 0
     while end < limit and (end == start or not tokens.place[end] & SENTENCE):
         is_content = tokens.role[end] & CONTENT != 0
         key += (key * np.uint64(30) + hashes[tokens.word[end]]) * np.uint64(is_content)
         words += is_content
+        if tokens.tag[end] == NUMBER:
+            figures, numbers = figures * np.uint64(31) + hashes[tokens.word[end]], numbers + 1
         end += 1
-    return end, mix(key), words
+    return end, mix(key + figures if numbers > 1 and 3 * numbers >= end - start else key), words
 
 
 @kernel

@@ -36,7 +36,7 @@ class Neighbours:
 
 @kernel
 def _associate(bags: Array, holders: Array, frequency: Array, items: Array, weights: Array) -> None:
-    """PMI alone favours rare words, so it is weighed by how surely the word brings its neighbour along."""
+    """PMI alone favours rare words, so it is weighed by how often, beyond once, the two have met."""
     together, met = np.zeros(len(frequency), np.int32), np.empty(len(frequency), np.int32)
     end = 0
     for word in range(len(frequency)):
@@ -52,7 +52,7 @@ def _associate(bags: Array, holders: Array, frequency: Array, items: Array, weig
             both, together[other] = together[other], 0
             if both > 1:
                 pmi = np.log(both * len(bags) / (frequency[word] * frequency[other]))
-                offer(items[word], weights[word], other, pmi * ((both - 1) / frequency[word]) ** 0.75)
+                offer(items[word], weights[word], other, pmi * (both - 1))
         normalise(weights[word])
 
 

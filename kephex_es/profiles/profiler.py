@@ -17,7 +17,7 @@ from kephex_es.ranking import Ranked
 
 WORDS = 96
 NEIGHBOURS = 8
-KEPT = 0.93
+KEPT = 0.97
 """Words are stored until they hold this share of the squared weight. The rest are common, and slow to search for."""
 TITLE_COUNT = 3
 """A word of the title counts as this many in the body."""
@@ -101,7 +101,7 @@ def _choose(bounds: Array, words: Array, roles: Array, worth: Array, items: Arra
                 counts[word] += TITLE_COUNT if token < bounds[document, 1] else 1
         chief, chief_weights = items[document], weights[document]
         for word in met[:count]:
-            offer(chief, chief_weights, word, worth[word] * (counts[word] ** 0.6 if counts[word] > 1 else 1))
+            offer(chief, chief_weights, word, worth[word] * np.sqrt(counts[word]))
             counts[word] = 0
         normalise(chief_weights)
 

@@ -78,10 +78,22 @@ def test_neighbours_are_those_of_the_formula(seed):
     each_word = Shortlists(np.arange(25, dtype=np.int32)[:, None], np.ones((25, 1), np.float32))
     for word, (items, weights) in enumerate(zip(*neighbours.around(each_word, np.arange(25), 25), strict=True)):
         expected = {
-            other: math.log(count * 40 / (alone[word] * alone[other])) * ((count - 1) / alone[word]) ** 0.75
+            other: math.log(count * 40 / (alone[word] * alone[other])) * (count - 1) / alone[word]
             for other in alone
             if (count := both[word, other]) > 1 and count * 40 > alone[word] * alone[other]
         }
         length = math.hypot(*expected.values())
         found = {neighbours.rows[item]: weight for item, weight in zip(items, weights, strict=True) if weight}
         assert found == pytest.approx({other: weight / length for other, weight in expected.items()}, rel=1e-4)
+
+
+def test_rows_of_figures_are_content_and_a_dated_footer_is_not():
+    towns = ["".join(letters).title() for letters in permutations("abelo", 5)][:28]
+    reports = [
+        f"Storms hit {town} and its harbour.\n\nRainfall {day}.5 mm, humidity {60 + day}\n\n"
+        f"This bulletin was issued by the weather bureau on {day} March 2021."
+        for day, town in enumerate(towns, 1)
+    ]
+    terms = profiles(reports[:1], reports + TEXTS * 4)[0].terms[0].split()
+    assert "humidity" in terms
+    assert "bureau" not in terms
