@@ -54,7 +54,9 @@ def latency(file: Path, sizes: list[int], connection: Connection) -> None:
         documents = grown(originals, size)
         asked = sorted((each.id for each in documents), key=lambda id: hashlib.sha256(id.encode()).digest())
         with contenders(documents, connection, Settings(), {"kephex": Mix()}) as methods:
-            for score in compare(methods, {id: {id} for id in asked[:MOST_QUESTIONS]}):
+            questions = {id: {id} for id in asked[:MOST_QUESTIONS]}
+            compare(methods, questions)  # warms the engine
+            for score in compare(methods, questions):
                 row([f"{size:,}", score.method, score.median_ms, score.p95_ms])
 
 

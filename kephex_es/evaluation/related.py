@@ -86,14 +86,15 @@ def ndcg(found: Sequence[str], right: set[str]) -> float:
 
 
 def compare(methods: Mapping[str, Method], truth: Mapping[str, set[str]]) -> list[RelatedScore]:
-    """The first pass scores and warms the engine. In the second the methods take turns, so load hits them alike."""
-    gains = {name: [ndcg(method(id), right) for id, right in truth.items()] for name, method in methods.items()}
+    """The methods take turns, so that a busy or cold engine slows them alike."""
+    gains: dict[str, list[float]] = {name: [] for name in methods}
     times: dict[str, list[float]] = {name: [] for name in methods}
-    for id in truth:
+    for id, right in truth.items():
         for name, method in methods.items():
             started = time.perf_counter()
-            method(id)
+            found = method(id)
             times[name].append(1000 * (time.perf_counter() - started))
+            gains[name].append(ndcg(found, right))
     return [
         RelatedScore(
             name,
@@ -110,26 +111,39 @@ def contenders(
     documents: Sequence[Document], connection: Connection, settings: Settings, mixes: Mapping[str, Mix]
 ) -> Iterator[dict[str, Method]]:
     """Each method, for as long as the scratch indices exist."""
-    name = f"kephex-eval-{secrets.token_hex(6)}"
-    index, plain = Index(name, connection=connection), f"{name}-plain"
+    index = Index(_scratch_name(), connection=connection)
     try:
         index.add(({"id": each.id, "title": each.title, "text": each.text} for each in documents), settings=settings)
-        _load_plain(connection, plain, documents, settings.language)
         ours: dict[str, Method] = {label: partial(_related, index, mix) for label, mix in mixes.items()}
-        yield ours | {
-            label: partial(_more_like_this, connection, plain, options) for label, options in MORE_LIKE_THIS.items()
-        }
+        with more_like_this(documents, connection, settings.language) as theirs:
+            yield ours | theirs
     finally:
-        connection.request("DELETE", path(plain), params={"ignore_unavailable": True})
         with suppress(NotFoundError):
             index.drop()
+
+
+@contextmanager
+def more_like_this(
+    documents: Iterable[Document], connection: Connection, language: str | None
+) -> Iterator[dict[str, Method]]:
+    """Each variant of it, on a scratch index of plain text."""
+    name = _scratch_name()
+    try:
+        _load_plain(connection, name, documents, language)
+        yield {label: partial(_more_like_this, connection, name, options) for label, options in MORE_LIKE_THIS.items()}
+    finally:
+        connection.request("DELETE", path(name), params={"ignore_unavailable": True})
+
+
+def _scratch_name() -> str:
+    return f"kephex-eval-{secrets.token_hex(6)}"
 
 
 def _groups(document: Document, field: str) -> list[str]:
     return [str(value) for name, _, value in metadata.values(document.fields) if name == field]
 
 
-def _load_plain(connection: Connection, name: str, documents: Sequence[Document], language: str | None) -> None:
+def _load_plain(connection: Connection, name: str, documents: Iterable[Document], language: str | None) -> None:
     analyzer = ANALYZERS.get(language or "en", "standard")
     text = {"type": "text", "analyzer": analyzer if has_analyzer(connection, analyzer) else "standard"}
     connection.request("PUT", path(name), {"mappings": {"properties": {"text": text}}})

@@ -30,7 +30,7 @@ _SMALL_BYTES = 8_000
 class Mix:
     """The kinds of evidence to use."""
 
-    phrases: float = 60.0
+    phrases: float = 20.0
     """What two documents with just the same keyphrases gain. 0 leaves keyphrases out."""
     words: bool = True
     neighbours: bool = True
