@@ -70,6 +70,7 @@ def _analyse(documents: Sequence[Document], text: Array, offsets: Array, lexicon
 
     word_of_spelling, words, folded = _fold(spellings, lexicon)
     listed = listed & ~np.uint16(lexicons.VAGUE | lexicons.FILLER) | words.listed[word_of_spelling]
+    listed[words.hash[word_of_spelling] == 0] |= lexicons.STOP  # "'s" folds to nothing, in any language
     roles = assign_roles(spelling, places, tags, shape, listed, case, roles_of_tags(lexicon.language))
     refine_roles(roles, spelling, places, tags, listed, lexicon)
     if lexicon.language.entry.unspaced:

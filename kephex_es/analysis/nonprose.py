@@ -8,6 +8,7 @@ from kephex_es.analysis.kernels import Array, step
 
 _LONGEST_INLINE = 500
 _LONGEST_BLOCK = 20_000
+_LONGEST_WITHOUT_SIGN = 100
 
 
 @step
@@ -81,6 +82,8 @@ def code_end(text: Array, kinds: Array, start: int) -> int:
             elif point == ord(":"):
                 is_code |= after == ord(":")
         end += 1
+        if not is_code and end > start + _LONGEST_WITHOUT_SIGN:
+            break
     if is_code and end - start > 1 and text[end - 1] == ord("."):
         end -= 1
     return end if is_code else start

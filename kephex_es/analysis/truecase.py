@@ -73,7 +73,7 @@ def _mark_headings(
                 for inside in range(start, token):
                     places[inside] |= HEADING
             start, small, capitals, ordinary = token, 0, 0, 0
-        own = spelling[min(token, end - 1)]
+        own = spelling[token] if token < end else 0
         if token == end or not shape[own] & UPPER:
             if 2 * shouted > token - run and shouted > 1:
                 for inside in range(run, token):

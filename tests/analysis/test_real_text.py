@@ -110,6 +110,11 @@ def test_little_text_gives_no_phrases(text, method):
     assert phrases(text, method=method) == []
 
 
+@pytest.mark.parametrize("language", ["en", "fr", "ru"])
+def test_a_possessive_ending_is_no_phrase(language):
+    assert phrases("Acme's", language=language) == ["Acme"]
+
+
 def test_the_end_of_a_long_document_counts():
     text = "The committee met again and nothing was decided. " * 20_000 + "We saw a tidal lagoon. " * 2000
     assert "tidal lagoon" in phrases(text)
