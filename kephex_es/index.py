@@ -1,12 +1,13 @@
 """The way in for Python programs."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from kephex_es.engine import Address, Connection, check_index_name, connect
-from kephex_es.errors import UsageError
+from kephex_es.errors import KephexError, UsageError
 from kephex_es.indexing.options import Progress, RunOptions, no_progress, silence
 from kephex_es.indexing.results import Deletion, Report, Status
 from kephex_es.layout import Layout
@@ -15,8 +16,10 @@ from kephex_es.queries.target import Watcher
 from kephex_es.settings import Settings
 
 if TYPE_CHECKING:
+    from distributed import Client
     from elasticsearch import Elasticsearch
 
+    from kephex_es.pipeline.cluster import Cluster
     from kephex_es.sources import ReadOptions, Source
 
 
@@ -57,18 +60,21 @@ class Index(Reader):
         shards: int | None = None,
         workers: int | None = None,
         rejects: Path | str | None = None,
+        scheduler: "str | Client | None" = None,
     ) -> Report:
         """Add new documents, rewrite changed ones and skip the rest. They are searchable when this returns.
 
         `sources` are dicts, `Document`s or paths. With `replace` they take the place of all that the index holds,
         in one step and only if none fails. The index stores its `settings`, and later calls use them. Failed
-        records are appended to the file `rejects`, by default a new temporary one.
+        records are appended to the file `rejects`, by default a new temporary one. With `scheduler`, the address
+        of a Dask scheduler or a client of one, its workers do the work.
         """
         from kephex_es.indexing import loading
         from kephex_es.sources import read
+        from kephex_es.sources.shares import shares
 
-        with self._writing(workers, rejects, shards) as options:
-            records = read(sources, reading, self._notify)
+        with self._writing(workers, rejects, shards, scheduler) as options:
+            records = (shares if options.cluster else read)(sources, reading, self._notify)
             return loading.add(self.connection, self.name, records, settings, replace, shards, options)
 
     def enrich(
@@ -141,12 +147,34 @@ class Index(Reader):
 
     @contextmanager
     def _writing(
-        self, workers: int | None = None, rejects: Path | str | None = None, shards: int | None = None
+        self,
+        workers: int | None = None,
+        rejects: Path | str | None = None,
+        shards: int | None = None,
+        scheduler: "str | Client | None" = None,
     ) -> Iterator[RunOptions]:
         for option, value in {"workers": workers, "shards": shards}.items():
             if value is not None and value < 1:
                 raise UsageError(f"{option} must be 1 or more, not {value}.")
+        if workers is not None and scheduler is not None:
+            raise UsageError("Give workers or a scheduler, not both. A cluster's workers have their own threads.")
+        if scheduler is not None and not self.connection.address:
+            raise UsageError("Workers cannot use this process's client. With a scheduler, pass url= or address=.")
         try:
-            yield RunOptions(workers, rejects, self._notify, self._progress)
+            with _cluster(scheduler, self._notify) as cluster:
+                yield RunOptions(workers, rejects, self._notify, self._progress, cluster)
         finally:
             self.reload()
+
+
+def _cluster(
+    scheduler: "str | Client | None", notify: Callable[[str], None]
+) -> AbstractContextManager["Cluster | None"]:
+    if scheduler is None:
+        return nullcontext()
+    if not find_spec("distributed"):
+        raise KephexError("A scheduler needs the dask extra. Run: pip install 'kephex-es[dask]'")
+    from kephex_es.pipeline.cluster import cluster_at
+    from kephex_es.sources.reading import once
+
+    return cluster_at(scheduler, once(notify))

@@ -14,11 +14,13 @@ from kephex_es.engine import Address, connect, path
 from support import engines
 from support.proxy import Proxy
 
+_ONCE = {"own_engine", "secured_engine", "cluster"}
+
 
 def pytest_collection_modifyitems(items):
     """Mark as `engine` the tests that are worth repeating on each kind of engine."""
     for item in items:
-        if "engine_url" in item.fixturenames and not {"own_engine", "secured_engine"} & set(item.fixturenames):
+        if "engine_url" in item.fixturenames and not _ONCE & set(item.fixturenames):
             item.add_marker(pytest.mark.engine)
 
 

@@ -50,6 +50,9 @@ def index(
         bool, Option("--replace", help="Build the index anew from these sources, and swap it in when it is complete.")
     ] = False,
     shards: Shards = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Work on the Dask cluster of this scheduler: tcp://HOST:8786.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Add documents to an index, with their keyphrases.
@@ -58,7 +61,9 @@ def index(
     Nothing is deleted without --replace. The index remembers its method, language and vocabulary.
     """
     settings = choices.over(opened.settings())
-    report = opened.add(sources, reading=reading, settings=settings, replace=replace, shards=shards, **running)
+    report = opened.add(
+        sources, reading=reading, settings=settings, replace=replace, shards=shards, scheduler=scheduler, **running
+    )
     summarise(report, as_json)
 
 

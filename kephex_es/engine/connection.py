@@ -38,6 +38,7 @@ def parse(reply: bytes) -> Any:
 
 class Wire(Protocol):
     url: str
+    address: Address | None
 
     def send(self, method: str, target: str, body: bytes | None, media_type: str) -> tuple[int, bytes]: ...
 
@@ -53,8 +54,14 @@ class Connection:
         self._has_answered = False
         self.url = wire.url
         """Where the engine is, without credentials."""
+        self.address = wire.address
+        """With the credentials; None behind the user's own client."""
         self.patience = 90.0
         """For how many seconds a request that fails for a passing reason is tried again."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process opens its own connection to the same engine."""
+        return connect, (self.address,)
 
     @cached_property
     def dialect(self) -> Dialect:

@@ -33,6 +33,7 @@ class OwnWire:
     """A transport opened from an address."""
 
     def __init__(self, address: Address) -> None:
+        self.address: Address | None = address
         self.url = address.url or _cloud_url(address.cloud_id or "")
         self._headers = {"accept": "application/json", **address.headers()}
         try:
@@ -74,6 +75,7 @@ class ClientWire:
     """The user's own client, which keeps its credentials to itself."""
 
     def __init__(self, client: "Elasticsearch") -> None:
+        self.address: Address | None = None
         self._client = client.options(max_retries=0, request_timeout=REPLY_SECONDS)
         self.url = next(iter(client.transport.node_pool.all())).base_url
 

@@ -49,7 +49,7 @@ def enrich(
             layout = _start_model(writer, layout, settings, chosen, hides_vectors)
         target = UserIndex(connection, layout.model)
         with take_in(_read(connection, name, layout, hides_vectors), target, layout, options, is_empty=False) as intake:
-            return replace(Run(writer, target, layout, intake, options).complete(), index=name)
+            return replace(Run(writer, layout, intake).complete(), index=name)
 
 
 def _check(connection: Connection, name: str, layout: Layout) -> bool:

@@ -1,15 +1,14 @@
 """Adding to an index of ours, and building its next generation."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import fields
 from itertools import chain, islice
 
-from kephex_es.documents import Document, Reject
 from kephex_es.engine import Connection, scroll
 from kephex_es.errors import KephexError, UsageError
 from kephex_es.indexing import generations
-from kephex_es.indexing.intake import take_in
+from kephex_es.indexing.intake import Records, take_in
 from kephex_es.indexing.options import RunOptions
 from kephex_es.indexing.own_index import OwnIndex, stored_document
 from kephex_es.indexing.rejects import Rejects
@@ -20,8 +19,6 @@ from kephex_es.indexing.targets import page_size
 from kephex_es.indexing.writer import Writer, find, require_own, writing
 from kephex_es.layout import Layout
 from kephex_es.settings import Settings
-
-Records = Iterable[Document | Reject]
 
 
 def add(
@@ -47,7 +44,7 @@ def add(
         _require_same(writer, live, settings, shards)
         target = OwnIndex(connection)
         with take_in(records, target, live, options, is_empty=False) as intake:
-            return Run(writer, target, live, intake, options).complete()
+            return Run(writer, live, intake).complete()
 
 
 def rebuild(
@@ -76,8 +73,10 @@ def _first_load(
     try_out(settings)
     layout = generations.create(writer.connection, writer.name, settings, shards, None)
     target = OwnIndex(writer.connection)
-    with take_in(_or_undo(writer, layout, records), target, layout, options, is_empty=True) as intake:
-        return Run(writer, target, layout, intake, options).complete()
+    with ExitStack() as cleanup:
+        with _or_undo(writer, layout):
+            intake = cleanup.enter_context(take_in(records, target, layout, options, is_empty=True))
+        return Run(writer, layout, intake).complete()
 
 
 @contextmanager
@@ -99,7 +98,7 @@ def _fill(writer: Writer, live: Layout, layout: Layout, records: Records, option
             raise KephexError(
                 f"No documents were read, so {writer.name!r} was left as it was. To remove it, use: kephex drop"
             )
-        report = Run(writer, target, layout, intake, options).complete()
+        report = Run(writer, layout, intake).complete()
         _require_all(writer.name, intake.rejects)
     if (stored := writer.count(layout)) != report.indexed:
         raise KephexError(
@@ -109,10 +108,11 @@ def _fill(writer: Writer, live: Layout, layout: Layout, records: Records, option
     return report
 
 
-def _or_undo(writer: Writer, layout: Layout, records: Records) -> Iterator[Document | Reject]:
-    """`records`; if they cannot be read, the index that was made for them is removed while it is still empty."""
+@contextmanager
+def _or_undo(writer: Writer, layout: Layout) -> Iterator[None]:
+    """If the input cannot be read, the index that was made for it is removed while it is still empty."""
     try:
-        yield from records
+        yield
     except (Exception, KeyboardInterrupt):
         with suppress(KephexError):
             writer.lock.check()

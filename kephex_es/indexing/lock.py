@@ -6,7 +6,9 @@ import socket
 import tempfile
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, Self
@@ -69,6 +71,11 @@ class WriterLock:
         if self._expires - time.time() < LEASE_SECONDS / 2:
             self._claim(take_over=False)
 
+    @property
+    def proof(self) -> Callable[[Connection], None]:
+        """`check` for another machine, which asks the engine that it is about to write to."""
+        return partial(_require_held, self._name, self._path, self._token)
+
     def holder(self) -> str | None:
         """The machine of the run that is writing now."""
         held = self._read()
@@ -113,6 +120,16 @@ class WriterLock:
             return self._connection.request("GET", self._path)
         except NotFoundError:
             return None
+
+
+def _require_held(name: str, lease: str, token: str, connection: Connection) -> None:
+    with suppress(NotFoundError):
+        if connection.request("GET", lease)["_source"]["token"] == token:
+            return
+    raise LockedError(
+        f"A worker finds that this run does not hold the lock on {name!r}. Either another run took over, "
+        f"or {connection.url} is another engine on the worker's machine. Check that, and run this again."
+    )
 
 
 def _is_alive(lease: dict[str, Any]) -> bool:

@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from kephex_es.pipeline import ordered_map
+if TYPE_CHECKING:
+    from kephex_es.indexing.ledger import Mask
+    from kephex_es.pipeline.cluster import Cluster
 
-Item = TypeVar("Item")
 Result = TypeVar("Result")
 Progress = Callable[[str, int | None], AbstractContextManager[Callable[[int], None]]]
 """Given a pass's name and its total, if known, it yields the function to call with each amount done."""
@@ -22,17 +23,26 @@ def no_progress(description: str, total: int | None) -> AbstractContextManager[C
     return nullcontext(lambda done: None)
 
 
+class Pass:
+    """The batches in which `masks` choose any document, by their numbers."""
+
+    def __init__(self, description: str, masks: Iterable["Mask"]) -> None:
+        self.description = description
+        self.chosen = {position: mask for position, mask in enumerate(masks) if mask.any()}
+
+
 @dataclass(frozen=True)
 class RunOptions:
     workers: int | None = None
     rejects: Path | str | None = None
     notify: Callable[[str], None] = silence
     progress: Progress = no_progress
+    cluster: "Cluster | None" = None
 
-    def map(self, description: str, step: Callable[[Item], Result], items: dict[Item, int]) -> Iterator[Result]:
-        """Apply `step` to each item on the workers, showing progress by the number of documents in each."""
-        with (self.progress if items else no_progress)(description, sum(items.values())) as advance:
-            results: Iterable[Result] = ordered_map(step, items, self.workers)
-            for result, size in zip(results, items.values(), strict=True):
+    def tracked(self, work: Pass, results: Iterable[Result]) -> Iterator[Result]:
+        """`results`, one for each batch of `work`, showing progress by the number of documents in each."""
+        sizes = [int(mask.sum()) for mask in work.chosen.values()]
+        with (self.progress if sizes else no_progress)(work.description, sum(sizes)) as advance:
+            for result, size in zip(results, sizes, strict=True):
                 advance(size)
                 yield result

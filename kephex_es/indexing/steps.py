@@ -1,6 +1,8 @@
 """What the passes do to one batch. These are plain functions, so they can run on any thread or machine."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import compress
 from typing import Any, NamedTuple
 
@@ -9,7 +11,9 @@ import numpy as np
 from kephex_es.analysis import Batch, analyse
 from kephex_es.annotation import TOP, annotations, facet_spans
 from kephex_es.corpus import Corpus, Counts, count, removals
-from kephex_es.documents import Document
+from kephex_es.documents import Document, Reject
+from kephex_es.engine import Action, bulk
+from kephex_es.errors import SourceError
 from kephex_es.indexing.ledger import Entries, Mask, hashed
 from kephex_es.indexing.mapping import Census
 from kephex_es.indexing.targets import Target
@@ -26,14 +30,31 @@ class Pending(NamedTuple):
     digests: list[str]
 
 
-class Sifted(NamedTuple):
-    pending: Pending
-    batch: Batch
-    """The pending documents, analysed."""
+class Standing(NamedTuple):
+    """How a batch compares with the index, in the terms of `Entries`."""
+
+    checksum: int
+    pending: Mask
+    replacing: Mask
+
+
+class Survey(NamedTuple):
+    """What the whole run must know of a batch."""
+
     census: Census
     entries: Entries
     origins: list[tuple[str, str]]
     """The id and the origin of every document, pending or not."""
+
+
+class Poll(NamedTuple):
+    votes: list[tuple[str, str]]
+    languages: Counter[str]
+
+
+class Written(NamedTuple):
+    indexed: int
+    rejects: list[Reject]
 
 
 def try_out(settings: Settings) -> None:
@@ -42,27 +63,53 @@ def try_out(settings: Settings) -> None:
     rank(batch, Corpus(count(batch), settings), settings, TOP)
 
 
-def sift(documents: Sequence[Document], target: Target, layout: Layout, is_empty: bool) -> Sifted:
-    """Analyse the documents that the index does not hold just as they are."""
-    digests = list(map(target.digest, documents))
+def readable(records: Iterable[Document | Reject], on_reject: Callable[[Reject], None]) -> Iterator[Document]:
+    for record in records:
+        if isinstance(record, Reject):
+            on_reject(record)
+        else:
+            yield record
+
+
+def compare(
+    documents: Sequence[Document], digests: list[str], target: Target, layout: Layout, is_empty: bool
+) -> Standing:
     stored = [None] * len(documents) if is_empty else target.stored_digests(layout, documents)
     differs = [new != old for new, old in zip(digests, stored, strict=True)]
+    replacing = [old is not None for old in compress(stored, differs)]
+    return Standing(_checksum(digests), np.array(differs, bool), np.array(replacing, bool))
+
+
+def sift(
+    documents: Sequence[Document], target: Target, layout: Layout, is_empty: bool, standing: Standing | None = None
+) -> tuple[Pending, Batch, Survey]:
+    """Analyse the documents that the index does not hold just as they are, or did not when `standing` was taken."""
+    digests = list(map(target.digest, documents))
+    if standing and standing.checksum != _checksum(digests):
+        raise SourceError(f"The input changed during the run, at or after {documents[0].origin}. Run this again.")
+    standing = standing or compare(documents, digests, target, layout, is_empty)
+    differs = standing.pending.tolist()
     pending = Pending(list(compress(documents, differs)), list(compress(digests, differs)))
     batch = analyse(pending.documents, layout.settings)
-    entries = Entries(
-        keys=hashed(map(target.key, documents)),
-        checksum=sum(int(digest, 16) for digest in digests),
-        pending=np.array(differs, bool),
-        replacing=np.array([old is not None for old in compress(stored, differs)], bool),
-        lengths=np.array(batch.lengths, np.uint32),
-    )
+    entries = Entries(hashed(map(target.key, documents)), *standing, lengths=np.array(batch.lengths, np.uint32))
     origins = [(document.id, document.origin) for document in documents]
-    return Sifted(pending, batch, Census.of(pending.documents, batch.languages), entries, origins)
+    return pending, batch, Survey(Census.of(pending.documents, batch.languages), entries, origins)
+
+
+def retire(pending: Pending, replacing: Mask, target: Target, layout: Layout, held: Counts) -> Counts:
+    """What to add to `held` so that it no longer counts the stored versions of these documents."""
+    ids = [document.id for document in compress(pending.documents, replacing)]
+    return uncount(target.old_versions(layout, ids), held, layout)
 
 
 def uncount(documents: Sequence[Document], held: Counts, layout: Layout) -> Counts:
     """What to add to `held` so that it no longer counts these documents."""
     return removals(held, analyse(documents, layout.settings))
+
+
+def rank_and_poll(batch: Batch, live: Mask, corpus: Corpus, settings: Settings) -> tuple[Ranked, Poll]:
+    ranked = rank(batch, corpus, settings, TOP)
+    return ranked, Poll(votes(ranked, live), Counter(compress(batch.languages, live)))
 
 
 def votes(ranked: Ranked, live: Mask) -> list[tuple[str, str]]:
@@ -72,16 +119,41 @@ def votes(ranked: Ranked, live: Mask) -> list[tuple[str, str]]:
     return [pair for span in compress(facet_spans(ranked), live) for pair in pairs[span] if pair[0] not in chosen]
 
 
-def additions_to(
-    pending: Pending, batch: Batch, ranked: Ranked, profiler: Profiler, forms: Mapping[str, str]
-) -> Iterator[dict[str, Any]]:
-    """What each document gets under ``kephex``, in any kind of index."""
-    found = annotations(batch, ranked, profiler.profiles(batch, ranked), forms)
-    for document, digest, added in zip(*pending, found, strict=True):
-        yield added | {
-            "id": document.id,
-            "title": document.title,
-            "title_field": document.title_field,
-            "text_fields": document.text_fields,
-            "digest": digest,
-        }
+@dataclass(frozen=True)
+class Finish:
+    """The last step, with all that it needs of the whole run."""
+
+    target: Target
+    layout: Layout
+    profiler: Profiler
+    forms: Mapping[str, str]
+
+    def actions(self, pending: Pending, batch: Batch, ranked: Ranked, live: Mask) -> list[Action]:
+        found = annotations(batch, ranked, self.profiler.profiles(batch, ranked), self.forms)
+        return [
+            self.target.action(self.layout, document, added | _provenance(document, digest))
+            for document, digest, added in compress(zip(*pending, found, strict=True), live)
+        ]
+
+    def write(self, actions: Iterable[Action]) -> Iterator[Written]:
+        for receipt in bulk(self.target.connection, self.layout.index, actions, self.target.bulk_params):
+            rejects = []
+            for failure in receipt.failures:
+                if reason := self.target.reason(self.layout, failure):
+                    document = failure.action.tag
+                    rejects.append(Reject(document.origin or document.id, reason, document.fields))
+            yield Written(receipt.done + len(receipt.failures) - len(rejects), rejects)
+
+
+def _provenance(document: Document, digest: str) -> dict[str, Any]:
+    return {
+        "id": document.id,
+        "title": document.title,
+        "title_field": document.title_field,
+        "text_fields": document.text_fields,
+        "digest": digest,
+    }
+
+
+def _checksum(digests: Iterable[str]) -> int:
+    return sum(int(digest, 16) for digest in digests)

@@ -17,6 +17,9 @@ _PAGE_CHARACTERS = 8_000_000
 class Target(Protocol):
     bulk_params: ClassVar[Mapping[str, str]]
 
+    @property
+    def connection(self) -> Connection: ...
+
     def key(self, document: Document) -> str:
         """What tells documents apart."""
 

@@ -69,9 +69,9 @@ def parts(
     notify = once(notify)
     for step in _plan(sources, options or ReadOptions(), notify, strings):
         if not isinstance(step, FilePart):
-            yield from _loaded(step, size)
+            yield from loaded(step, size)
         elif step.is_pipe:
-            yield from _loaded(step.read(notify), size)
+            yield from loaded(step.read(notify), size)
         else:
             yield from split(step, size)
 
@@ -105,7 +105,7 @@ def _plan(
     finder.report(notify)
 
 
-def _loaded(records: Iterable[Document | Reject], size: int) -> Iterator[LoadedPart]:
+def loaded(records: Iterable[Document | Reject], size: int) -> Iterator[LoadedPart]:
     held: list[Document | Reject] = []
     room = size
     for record in records:

@@ -1,0 +1,98 @@
+"""Who keeps a run's batches and takes them through the steps: threads of this process, or a cluster."""
+
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import ExitStack, closing
+from typing import Any, Protocol, TypeVar
+
+from kephex_es.analysis import Batch
+from kephex_es.corpus import Corpus, Counts, additions
+from kephex_es.documents import Reject
+from kephex_es.engine import Action
+from kephex_es.indexing import steps
+from kephex_es.indexing.ledger import Mask
+from kephex_es.indexing.lock import WriterLock
+from kephex_es.indexing.options import Pass, RunOptions
+from kephex_es.indexing.targets import Target
+from kephex_es.layout import Layout
+from kephex_es.pipeline import Spool, batches, ordered_map
+from kephex_es.profiles import Profiler
+from kephex_es.ranking import Ranked
+from kephex_es.settings import Settings
+
+Result = TypeVar("Result")
+
+
+class Crew(Protocol):
+    """The passes of a run, in their order. The first numbers the batches, and a `Pass` names them by those numbers."""
+
+    def sift(
+        self, records: Iterable[Any], layout: Layout, is_empty: bool, on_reject: Callable[[Reject], None]
+    ) -> Iterator[steps.Survey]: ...
+
+    def retire(self, work: Pass, layout: Layout, held: Counts) -> Counts: ...
+
+    def count(self, work: Pass, held: Counts, words: int) -> Counts: ...
+
+    def rank(self, work: Pass, counts: Counts, settings: Settings) -> Iterator[steps.Poll]: ...
+
+    def write(
+        self, work: Pass, layout: Layout, forms: dict[str, str], lock: WriterLock
+    ) -> Generator[steps.Written, None, None]: ...
+
+
+class LocalCrew:
+    """Reads documents and rejects, and keeps the batches on disk until `cleanup` ends."""
+
+    def __init__(self, target: Target, options: RunOptions, cleanup: ExitStack) -> None:
+        self._target, self._options = target, options
+        self._pending = cleanup.enter_context(Spool[steps.Pending]())
+        self._batches = cleanup.enter_context(Spool[Batch]())
+        self._ranked = cleanup.enter_context(Spool[Ranked]())
+        self._ranked_at: dict[int, int] = {}
+
+    def sift(
+        self, records: Iterable[Any], layout: Layout, is_empty: bool, on_reject: Callable[[Reject], None]
+    ) -> Iterator[steps.Survey]:
+        for pending, batch, survey in ordered_map(
+            lambda documents: steps.sift(documents, self._target, layout, is_empty),
+            batches(steps.readable(records, on_reject)),
+            self._options.workers,
+        ):
+            self._pending.append(pending)
+            self._batches.append(batch)
+            yield survey
+
+    def retire(self, work: Pass, layout: Layout, held: Counts) -> Counts:
+        return Counts.total(
+            self._map(work, lambda at, chosen: steps.retire(self._pending[at], chosen, self._target, layout, held))
+        )
+
+    def count(self, work: Pass, held: Counts, words: int) -> Counts:
+        return Counts.total(self._map(work, lambda at, live: additions(held, self._batches[at], words, live)))
+
+    def rank(self, work: Pass, counts: Counts, settings: Settings) -> Iterator[steps.Poll]:
+        self._corpus = Corpus(counts, settings, self._options.workers)
+
+        def rank_batch(at: int, live: Mask) -> steps.Poll:
+            ranked, poll = steps.rank_and_poll(self._batches[at], live, self._corpus, settings)
+            self._ranked_at[at] = self._ranked.append(ranked)
+            return poll
+
+        return self._map(work, rank_batch)
+
+    def write(
+        self, work: Pass, layout: Layout, forms: dict[str, str], lock: WriterLock
+    ) -> Generator[steps.Written, None, None]:
+        finish = steps.Finish(self._target, layout, Profiler(self._corpus), forms)
+
+        def actions_of(at: int, live: Mask) -> list[Action]:
+            actions = finish.actions(self._pending[at], self._batches[at], self._ranked[self._ranked_at[at]], live)
+            lock.check()
+            return actions
+
+        with closing(action for actions in self._map(work, actions_of) for action in actions) as stream:
+            yield from finish.write(stream)
+
+    def _map(self, work: Pass, step: Callable[[int, Mask], Result]) -> Iterator[Result]:
+        results = ordered_map(lambda item: step(*item), work.chosen.items(), self._options.workers)
+        return self._options.tracked(work, results)
