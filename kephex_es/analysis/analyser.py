@@ -99,17 +99,16 @@ def _analyse(documents: Sequence[Document], text: Array, offsets: Array, lexicon
 def _fold(spellings: Spellings, lexicon: Lexicon) -> tuple[Array, Words, Strings]:
     """Each spelling's word, and the table and texts of those."""
     is_lower = spellings.lower == np.arange(len(spellings.lower))
-    texts = spellings.texts.texts()
-    lower = [texts[index] for index in np.flatnonzero(is_lower).tolist()]
+    lower = spellings.texts.take(np.flatnonzero(is_lower)).texts()
     numbers, folded = Strings.of(map(lexicon.language.fold, lower)).distinct()
     hashes, factors = hash_words(*folded)
     listed = lexicon.listed(hashes) & (lexicons.VAGUE | lexicons.FILLER)
-    words = Words(hashes, factors, _ids(hashes), lexicon.zipf(hashes), listed)
+    words = Words(hashes, factors, word_ids(hashes), lexicon.zipf(hashes), listed)
     return numbers[np.cumsum(is_lower) - 1][spellings.lower], words, folded
 
 
 @kernel
-def _ids(hashes: Array) -> Array:
+def word_ids(hashes: Array) -> Array:
     ids = np.empty(len(hashes), np.uint32)
     for index in range(len(hashes)):
         ids[index] = mix(hashes[index]) >> np.uint64(32)

@@ -94,13 +94,13 @@ def merge(parts: Sequence[Batch], order: Array) -> Batch:
         form_count += len(part.forms.shape)
         word_count += len(part.words.id)
     joined = _concatenate(tokens)
-    forms = Strings.split("".join(Strings(*part.forms[:2]).joined() for part in parts))
+    forms = Strings.chain([Strings(*part.forms[:2]) for part in parts])
     languages = [language for part in parts for language in part.languages]
     return Batch(
         joined._replace(bounds=joined.bounds[order]),
         Forms(*forms, np.concatenate([part.forms.shape for part in parts])),
         _concatenate([part.words for part in parts]),
-        Strings.split("".join(part.folded.joined() for part in parts)),
+        Strings.chain([part.folded for part in parts]),
         [languages[index] for index in order],
         np.concatenate([part.lengths for part in parts])[order],
         np.concatenate([part.fingerprints for part in parts])[order],

@@ -49,7 +49,7 @@ def spell(text: Array, starts: Array, ends: Array, lexicon: Lexicon) -> tuple[Ar
     count = len(raw.starts)
     cleaned = Strings.split(plain)
     shouted = np.flatnonzero(_shapes(cleaned.points, cleaned.starts, characters.kinds()) & UPPER)
-    capitals = "".join([plain[start:end].title() for start, end in cleaned.starts[shouted[:, None] + (0, 1)].tolist()])
+    capitals = cleaned.take(shouted).joined().title()
     numbers, texts = Strings.split(plain + plain.lower() + capitals).distinct()
     as_written, in_lower, with_capital = numbers[:count], numbers[count : 2 * count], numbers[2 * count :]
 
@@ -66,8 +66,9 @@ def spell(text: Array, starts: Array, ends: Array, lexicon: Lexicon) -> tuple[Ar
     hashes = texts.hashes()[lower]
     rows = lexicon.rows(hashes)
     compounds = np.flatnonzero((rows < 0) & (shape & HYPHENATED > 0))
-    bounds = texts.starts[lower[compounds, None] + (0, 1)].tolist()
-    rows[compounds] = lexicon.rows(Strings.of([joined[a : b - 1].rpartition("-")[2] for a, b in bounds]).hashes())
+    rows[compounds] = lexicon.rows(
+        Strings.of([text.rpartition("-")[2] for text in texts.take(lower[compounds]).texts()]).hashes()
+    )
     table = Spellings(texts, shape, lower, capital, hashes, lexicon.listed(hashes), lexicon.entries[rows])
     return as_written[1:][raw_of_token], table
 

@@ -1,6 +1,6 @@
 """Many short strings as one array, so that kernels can compare and copy them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -35,6 +35,14 @@ class Strings(NamedTuple):
         points = encode(END + joined)
         return cls(points[1:].copy(), np.flatnonzero(points == 0))
 
+    @classmethod
+    def chain(cls, parts: Sequence[Self]) -> Self:
+        sizes = np.concatenate([[0], *(np.diff(part.starts) for part in parts)])
+        return cls(np.concatenate([part.points for part in parts]), np.cumsum(sizes))
+
+    def take(self, chosen: Array) -> "Strings":
+        return Strings(*_take(self.points, self.starts, chosen.astype(np.int64)))
+
     def joined(self) -> str:
         return decode(self.points)
 
@@ -43,10 +51,26 @@ class Strings(NamedTuple):
 
     def distinct(self) -> tuple[Array, "Strings"]:
         """For each string its position among the distinct ones, and those."""
-        return intern(encode(self.joined()), self.starts[:-1].astype(np.int32), (self.starts[1:] - 1).astype(np.int32))
+        return intern(
+            np.frombuffer(self.points.tobytes(), np.uint32),
+            self.starts[:-1].astype(np.int32),
+            (self.starts[1:] - 1).astype(np.int32),
+        )
 
     def hashes(self) -> Array:
         return hash_words(self.points, self.starts)[0]
+
+
+@kernel
+def _take(points: Array, starts: Array, chosen: Array) -> tuple[Array, Array]:
+    offsets = np.zeros(len(chosen) + 1, np.int64)
+    for place in range(len(chosen)):
+        offsets[place + 1] = offsets[place] + starts[chosen[place] + 1] - starts[chosen[place]]
+    taken = np.empty(offsets[-1], np.uint32)
+    for place in range(len(chosen)):
+        for at in range(offsets[place + 1] - offsets[place]):
+            taken[offsets[place] + at] = points[starts[chosen[place]] + at]
+    return taken, offsets
 
 
 @step

@@ -1,5 +1,6 @@
 """The list of commands."""
 
+import gc
 import io
 import sys
 from collections.abc import Callable, Sequence
@@ -57,6 +58,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     """Run the command line, and exit: 0 all done, 1 something failed, 2 wrong usage."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    sys.setswitchinterval(0.0002)  # a worker back from a short kernel would otherwise wait 5 ms for the GIL
+    gc.set_threshold(100_000)  # batches are many small objects with no cycles
     get_command(build_app()).main(arguments, prog_name="kephex")
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from kephex_es import languages
 from kephex_es.analysis import lexicon
+from kephex_es.analysis.analyser import word_ids
 from kephex_es.analysis.strings import Strings
 from kephex_es.corpus.counts import DOCUMENTS, Counts
 from kephex_es.corpus.definitions import Acronym
@@ -57,9 +58,7 @@ class Acronyms:
 
 def _users(counts: Counts, words: list[str]) -> list[int]:
     """The number of documents that use each of these folded words."""
-    wanted = set(words)
-    ids = {name: id for id, name in counts.names.items() if name in wanted} if wanted else {}
-    rows = counts.vocabulary.find(np.array([ids.get(word, 0) for word in words], np.uint64))
+    rows = counts.vocabulary.find(word_ids(Strings.of(words).hashes()).astype(np.uint64))
     return np.append(counts.vocabulary.rows[:, DOCUMENTS], 0)[rows].tolist()
 
 

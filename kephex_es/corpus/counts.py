@@ -9,8 +9,9 @@ from typing import Self
 import numpy as np
 import orjson
 
-from kephex_es.analysis.strings import END
+from kephex_es.analysis.strings import END, Strings
 from kephex_es.corpus.definitions import Definition
+from kephex_es.corpus.names import Names
 from kephex_es.corpus.table import Table
 
 OCCURRENCES, DOCUMENTS, TITLES, SQUARES, ENTROPY = range(5)
@@ -34,8 +35,7 @@ class Counts:
     """The number of documents that hold each sentence, by hash."""
     members: Table
     """The documents counted, by fingerprint."""
-    names: dict[int, str]
-    """The folded word that each id stands for."""
+    names: Names
     definitions: dict[Definition, int]
     """The number of documents that define an acronym in each way."""
 
@@ -44,7 +44,7 @@ class Counts:
         tables = {
             name: Table(np.zeros(0, np.uint64), np.zeros((0, width), np.int64)) for name, width in _WIDTHS.items()
         }
-        return cls(**tables, names={}, definitions={})
+        return cls(**tables, names=Names(np.zeros(0, np.uint64), Strings.of([])), definitions={})
 
     @classmethod
     def total(cls, parts: Iterable[Self]) -> Self:
@@ -63,11 +63,8 @@ class Counts:
     def _merge(cls, parts: list[Self]) -> Self:
         if len(parts) == 1:
             return parts[0]
-        names, definitions = dict(parts[0].names), dict(parts[0].definitions)
+        names, definitions = Names.union([part.names for part in parts]), dict(parts[0].definitions)
         for part in parts[1:]:
-            for word, name in part.names.items():
-                if names.setdefault(word, name) > name:  # two words with one id: either will do, but always the same
-                    names[word] = name
             for definition, times in part.definitions.items():
                 if times := times + definitions.pop(definition, 0):
                     definitions[definition] = times
@@ -109,7 +106,7 @@ class Counts:
 
     def to_bytes(self) -> bytes:
         """A NumPy archive with, for each table, the steps between its keys and its columns; definitions are JSON."""
-        names = END.join([self.names[word] for word in self.vocabulary.keys.tolist()])
+        names = self.names.of(self.vocabulary.keys).joined().removesuffix(END)
         texts = {"names": names.encode(), "definitions": orjson.dumps(sorted(self.definitions.items()))}
         arrays = {name: np.frombuffer(text, np.uint8) for name, text in texts.items()}
         for name, (keys, rows) in self._tables.items():
@@ -131,5 +128,5 @@ class Counts:
             }
             texts = arrays["names"].tobytes().decode().split(END)
             definitions = {tuple(parts): times for parts, times in orjson.loads(arrays["definitions"].tobytes())}
-        names = dict(zip(tables["vocabulary"].keys.tolist(), texts, strict=False))
+        names = Names(tables["vocabulary"].keys, Strings.of(texts[: len(tables["vocabulary"].keys)]))
         return cls(**tables, names=names, definitions=definitions)

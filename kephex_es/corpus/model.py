@@ -91,7 +91,7 @@ class Corpus:
 
     def names(self, rows: Iterable[int] | Array) -> list[str]:
         """The folded words in these rows."""
-        return [self._counts.names[word] for word in self._ids[np.asarray(rows, np.int64)].tolist()]
+        return self._counts.names.of(self._ids[np.asarray(rows, np.int64)]).texts()
 
     @cached_property
     def bags(self) -> Array:

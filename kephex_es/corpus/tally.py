@@ -26,6 +26,7 @@ from kephex_es.corpus.counts import (
     Counts,
 )
 from kephex_es.corpus.definitions import count_definitions
+from kephex_es.corpus.names import Names
 from kephex_es.corpus.table import Table
 
 MOST_WORDS = 10_000_000
@@ -56,13 +57,13 @@ def count(batch: Batch, documents: Array | None = None, share: float = 1.0) -> C
     members[:, REPRESENTED] = batch.lengths[documents] / share
     rows = _count_words(batch.tokens, batch.words, documents, members)
     seen = np.flatnonzero(rows[:, OCCURRENCES])
-    texts = batch.word_texts
+    ids = batch.words.id[seen].astype(np.uint64)
     return Counts(
-        Table.of(batch.words.id[seen].astype(np.uint64), rows[seen]),
+        Table.of(ids, rows[seen]),
         Table.of(*_count_pairs(batch.tokens, batch.words.id, documents)),
         Table.of(*count_sentences(batch.tokens, batch.words.hash, documents)),
         Table.of(batch.fingerprints[documents], members),
-        dict(zip(batch.words.id[seen].tolist(), map(texts.__getitem__, seen.tolist()), strict=True)),
+        Names.union([Names(ids, batch.folded.take(seen))]),
         count_definitions(batch, documents),
     )
 
