@@ -5,7 +5,7 @@ import zipfile
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -31,7 +31,7 @@ class Model:
 
     def to_bytes(self) -> bytes:
         archive = io.BytesIO()
-        labels = {"keys": self.labels.keys, "labels": self.labels.rows.astype(np.int32)}
+        labels: dict[str, Any] = {"keys": self.labels.keys, "labels": self.labels.rows.astype(np.int32)}
         np.savez_compressed(archive, format=FORMAT, signals=SIGNALS, **labels, **self.network._asdict())
         return archive.getvalue()
 
