@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from os import PathLike
@@ -15,6 +16,7 @@ from kephex_es.documents import Document, Reject
 from kephex_es.errors import SourceError
 from kephex_es.keyphrases import DetailedKeyphrase, Extracted, Keyphrase
 from kephex_es.pipeline import Spool, batches, ordered_map
+from kephex_es.pipeline.reporting import Progress, no_progress, silence
 from kephex_es.ranking import check_top, rank
 from kephex_es.ranking.positions import positions
 from kephex_es.ranking.reasons import reasons
@@ -88,9 +90,37 @@ def extract_batches(
     wanted: Wanted,
     workers: int | None,
     finish: Callable[[Iterator[Extracted]], Result],
-    notify: Callable[[str], None] = lambda sentence: None,
+    notify: Callable[[str], None] = silence,
+    progress: Progress = no_progress,
 ) -> Iterator[Result]:
     """What `finish`, which runs on the workers, makes of each batch's results. `notify` hears of their languages."""
+    with survey(documents, settings, workers) as surveyed, progress("Ranking", surveyed.languages.total()) as advance:
+
+        def rank_one(place: int) -> Result:
+            ids, batch = surveyed.spool[place]
+            lists = _lists(batch, surveyed.corpus, settings, wanted)
+            advance(len(batch))
+            return finish(map(Extracted, ids, lists))
+
+        yield from ordered_map(rank_one, surveyed.places, workers)
+    for sentence in languages.summary(surveyed.languages):
+        notify(sentence)
+
+
+@dataclass(frozen=True)
+class Survey:
+    """A collection, analysed and counted."""
+
+    spool: Spool[tuple[list[str], Batch]]
+    """Each batch, with its documents' ids."""
+    places: list[int]
+    """Where in `spool` the batches are, in input order."""
+    corpus: Corpus
+    languages: Counter[str]
+
+
+@contextmanager
+def survey(documents: Iterable[Document], settings: Settings, workers: int | None) -> Iterator[Survey]:
     with Spool[tuple[list[str], Batch]]() as spool:
 
         def analyse_one(batch: list[Document]) -> tuple[int, int, list[str]]:
@@ -98,20 +128,13 @@ def extract_batches(
             place = spool.append(([document.id for document in batch], analysed))
             return place, int(analysed.lengths.sum()), analysed.languages
 
-        def rank_one(place: int) -> Result:
-            ids, batch = spool[place]
-            return finish(map(Extracted, ids, _lists(batch, corpus, settings, wanted)))
-
-        spooled, seen = {}, Counter[str]()
+        places, words, seen, nothing = [], 0, Counter[str](), Counts.empty()
         for place, length, codes in ordered_map(analyse_one, batches(documents), workers):
-            spooled[place] = length
+            places.append(place)
+            words += length
             seen.update(codes)
-        words, nothing = sum(spooled.values()), Counts.empty()
-        counts = Counts.total(ordered_map(lambda place: additions(nothing, spool[place][1], words), spooled, workers))
-        corpus = Corpus(counts, settings, workers)
-        yield from ordered_map(rank_one, spooled, workers)
-        for sentence in languages.summary(seen):
-            notify(sentence)
+        counts = Counts.total(ordered_map(lambda place: additions(nothing, spool[place][1], words), places, workers))
+        yield Survey(spool, places, Corpus(counts, settings, workers), seen)
 
 
 def _lists(batch: Batch, corpus: Corpus, settings: Settings, wanted: Wanted) -> list[list[Keyphrase]]:

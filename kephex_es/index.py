@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Self
 
 from kephex_es.engine import Address, Connection, check_index_name, connect
 from kephex_es.errors import KephexError, UsageError
-from kephex_es.indexing.options import Progress, RunOptions, no_progress, silence
+from kephex_es.indexing.options import RunOptions
 from kephex_es.indexing.results import Deletion, Report, Status
 from kephex_es.layout import Layout
+from kephex_es.pipeline.reporting import Progress, no_progress, silence
 from kephex_es.queries import Reader
 from kephex_es.queries.target import Watcher
 from kephex_es.settings import Settings

@@ -1,16 +1,17 @@
 """The `extract` command."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
-from typer import Exit, Option
+from typer import Option
 
 from kephex_es.cli import output
+from kephex_es.cli.intake import intake
 from kephex_es.cli.reading import Reading, Sources
 from kephex_es.cli.settings import Choices, Workers
-from kephex_es.documents import Document, Reject
 from kephex_es.keyphrases import DetailedKeyphrase, Extracted
 from kephex_es.settings import Settings
 
@@ -32,45 +33,24 @@ def extract(
 ) -> None:
     """Print each document's keyphrases. Needs no server and no network."""
     from kephex_es import exports
-    from kephex_es.extraction import Result, Wanted, documents_of, extract_batches
-    from kephex_es.sources import read
+    from kephex_es.extraction import Wanted, extract_batches
+    from kephex_es.pipeline.reporting import no_progress
 
-    settings, wanted, rejects = choices.over(Settings()), Wanted(top, positions, explain), 0
+    settings, wanted = choices.over(Settings()), Wanted(top, positions, explain)
     if destination:
         exports.check_not_an_input(destination, sources)
-
-    def report(reject: Reject) -> None:
-        nonlocal rejects
-        rejects += 1
-        output.say(f"Skipped {reject.origin}: {reject.reason}")
-
-    documents = _with_progress(documents_of(read(sources, reading, output.say), report))
-
-    def extracted(finish: Callable[[Iterator[Extracted]], Result]) -> Iterator[Result]:
-        return extract_batches(documents, settings, wanted, workers, finish, output.say)
-
-    if destination and destination.suffix.lower() == ".csv":
-        rows = extracted(exports.csv_rows)
-        exports.save(destination, rows, exports.csv_header(positions, explain))
-    elif destination:
-        exports.save(destination, extracted(exports.json_lines))
-    elif as_json:
-        sys.stdout.buffer.writelines(extracted(exports.json_lines))
-    else:
-        for results in extracted(list):
-            for result in results:
+    progress = output.progress if destination or not sys.stdout.isatty() else no_progress
+    with intake(sources, reading) as documents:
+        extracted = partial(extract_batches, documents, settings, wanted, workers, notify=output.say, progress=progress)
+        if destination and destination.suffix.lower() == ".csv":
+            exports.save(destination, extracted(exports.csv_rows), exports.csv_header(positions, explain))
+        elif destination:
+            exports.save(destination, extracted(exports.json_lines))
+        elif as_json:
+            sys.stdout.buffer.writelines(extracted(exports.json_lines))
+        else:
+            for result in chain.from_iterable(extracted(list)):
                 _print_table(result)
-    if rejects:
-        output.say(f"{rejects:,} of the records could not be read.")
-        raise Exit(1)
-
-
-def _with_progress(documents: Iterable[Document]) -> Iterator[Document]:
-    with output.progress("Reading") as advance:
-        for number, document in enumerate(documents, 1):
-            yield document
-            if not number % 100:
-                advance(100)
 
 
 def _print_table(result: Extracted) -> None:

@@ -1,26 +1,17 @@
 """How a run works and reports, as opposed to what it stores."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
+
+from kephex_es.pipeline.reporting import Progress, no_progress, silence
 
 if TYPE_CHECKING:
     from kephex_es.indexing.ledger import Mask
     from kephex_es.pipeline.cluster import Cluster
 
 Result = TypeVar("Result")
-Progress = Callable[[str, int | None], AbstractContextManager[Callable[[int], None]]]
-"""Given a pass's name and its total, if known, it yields the function to call with each amount done."""
-
-
-def silence(message: str) -> None:
-    """Drop `message`."""
-
-
-def no_progress(description: str, total: int | None) -> AbstractContextManager[Callable[[int], None]]:
-    return nullcontext(lambda done: None)
 
 
 class Pass:

@@ -5,17 +5,16 @@ from collections.abc import Iterable
 import networkx as nx
 import numpy as np
 
-from kephex_es.analysis import Batch, analyse
 from kephex_es.analysis.kernels import Array
-from kephex_es.corpus import Corpus, Counts, additions
+from kephex_es.corpus import Corpus
 from kephex_es.corpus.counts import OCCURRENCES
 from kephex_es.corpus.forest import spanning_forest
 from kephex_es.corpus.graph import Graph
 from kephex_es.documents import Document
 from kephex_es.errors import SourceError, UsageError
+from kephex_es.extraction import survey
 from kephex_es.networks import communities
 from kephex_es.pictures.spellings import usual_spellings
-from kephex_es.pipeline import Spool, batches, ordered_map
 from kephex_es.settings import Settings
 
 
@@ -34,25 +33,16 @@ def word_network(
     """
     if size < 2:
         raise UsageError(f"A network needs 2 words or more, not {size}.")
-    chosen = settings or Settings()
-    with Spool[Batch]() as spool:
-
-        def analyse_one(batch: list[Document]) -> tuple[int, int]:
-            analysed = analyse(batch, chosen)
-            return spool.append(analysed), int(analysed.lengths.sum())
-
-        spooled = dict(ordered_map(analyse_one, batches(documents), workers))
-        words, nothing = sum(spooled.values()), Counts.empty()
-        counts = Counts.total(ordered_map(lambda place: additions(nothing, spool[place], words), spooled, workers))
-        corpus = Corpus(counts, chosen, workers)
+    with survey(documents, settings or Settings(), workers) as surveyed:
+        corpus = surveyed.corpus
         rows = _leading_rows(corpus, size)
         positions = np.full(len(corpus.df), -1)
         positions[rows] = np.arange(len(rows))
-        stored = (spool[place] for place in spooled)
+        stored = (surveyed.spool[place][1] for place in surveyed.places)
         labels = usual_spellings((batch, positions[corpus.rows(batch.words.id)]) for batch in stored)
 
     graph, names = _among(corpus, rows), corpus.names(rows)
-    network = nx.Graph(kind="spanning tree" if spanning_tree else "word network", documents=len(counts.members.keys))
+    network = nx.Graph(kind="spanning tree" if spanning_tree else "word network", documents=corpus.documents)
     for node in np.argsort(-corpus.ranks[rows], kind="stable").tolist():
         network.add_node(
             names[node],

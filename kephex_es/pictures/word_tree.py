@@ -11,7 +11,6 @@ from kephex_es.analysis import Batch, analyse
 from kephex_es.analysis.kernels import Array
 from kephex_es.documents import Document
 from kephex_es.errors import NotFoundError, UsageError
-from kephex_es.pictures.growth import grown_trees
 from kephex_es.pictures.spellings import usual_spellings
 from kephex_es.pipeline import batches, ordered_map
 from kephex_es.ranking import teket
@@ -64,7 +63,7 @@ def _tree_in(document: Document, word: str, settings: Settings) -> nx.DiGraph | 
     batch = analyse([document], settings)
     stem = teket.stems(batch)
     lsaf, mamu = (int(own[0]) for own in teket.thresholds(np.ptp(batch.tokens.bounds, axis=1), settings))
-    nodes, roots = grown_trees(batch, stem, lsaf)
+    nodes, roots = teket.trees(batch, stem, settings)
     root = int(roots[stem[_is_word(batch, word)]].max(initial=0))
     if not root:
         return None

@@ -29,9 +29,21 @@ def score(batch: Batch, corpus: Corpus, settings: Settings, top: int) -> Spans:
 
 def phrases(batch: Batch, stem: Array, settings: Settings) -> Spans:
     """Each document's phrases with their weights, where `stem` says which of the batch's words count as one."""
+    return _grow(batch, stem, settings)[0]
+
+
+def trees(batch: Batch, stem: Array, settings: Settings) -> tuple[Array, Array]:
+    """For a batch of one document: the nodes of all its trees, and for each stem its root among them, or 0."""
+    nodes, roots = _grow(batch, stem, settings)[1].view(np.recarray), np.zeros(len(stem), np.int32)
+    numbers = np.arange(1, nodes[0].made)
+    roots[nodes.word[numbers]] = numbers
+    return nodes, roots
+
+
+def _grow(batch: Batch, stem: Array, settings: Settings) -> tuple[Spans, Array]:
     lsaf, mamu = thresholds(batch.tokens.bounds[:, 2] - batch.tokens.bounds[:, 0], settings)
     nodes = np.empty((LONGEST + 1) * int(np.ptp(batch.tokens.bounds, axis=1).max(initial=0)) + 1, NODE)
-    return Spans(*_phrases(batch.tokens, batch.forms.shape, stem, lsaf, mamu, nodes))
+    return Spans(*_phrases(batch.tokens, batch.forms.shape, stem, lsaf, mamu, nodes)), nodes
 
 
 def thresholds(lengths: Array, settings: Settings) -> tuple[Array, Array]:
@@ -160,6 +172,7 @@ def _grow_trees(
                 new_node(nodes, count, stems[token], 0)
                 roots[stems[token]] = count
                 count += 1
+    nodes[0].made = count  # node 0 stands for none, and notes where the roots end
     for candidate in sequence:
         if distinct[candidate, _TIMES] >= lsaf:
             start = distinct[candidate, _FIRST]

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import networkx as nx
-import numpy as np
 import pytest
 
 import kephex_es
@@ -11,8 +10,6 @@ from kephex_es.analysis import analyse
 from kephex_es.corpus import Corpus, count
 from kephex_es.errors import NotFoundError
 from kephex_es.pictures import word_network, word_tree
-from kephex_es.pictures.growth import grown_trees
-from kephex_es.ranking import teket
 from kephex_es.settings import Settings
 from kephex_es.sources import read
 
@@ -85,15 +82,3 @@ def test_the_document_is_the_main_one_in_which_the_word_has_a_tree():
 def test_an_adjective_has_no_tree_though_it_is_in_one():
     with pytest.raises(NotFoundError, match="noun in no candidate"):
         word_tree(documents(about("large farm")), "large")
-
-
-def test_the_trees_are_those_that_ranking_grows():
-    for article in list(read(SAMPLE))[:20]:
-        batch = analyse([article], Settings())
-        stem = teket.stems(batch)
-        nodes, roots = grown_trees(batch, stem, lsaf=1)
-        ranked = np.zeros(len(nodes), teket.NODE)
-        teket._phrases(batch.tokens, batch.forms.shape, stem, np.array([1]), np.array([1]), ranked)
-        used = np.flatnonzero(ranked["gains"])
-        assert len(used) >= roots.max() > 0
-        assert nodes[used].tobytes() == ranked[used].tobytes()
