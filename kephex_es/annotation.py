@@ -1,6 +1,6 @@
 """Ranked phrases as the fields that are stored under ``kephex``."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
@@ -19,7 +19,7 @@ FEWEST_FACETS = 3
 _SMALLEST_NUMBER = 0.001  # a weight of zero would fail the document
 
 
-def facet_spans(ranked: Ranked) -> list[slice]:
+def _facet_spans(ranked: Ranked) -> list[slice]:
     """For each document, the part of `ranked` that becomes its facet values."""
     starts, ends = ranked.offsets[:-1], ranked.offsets[1:]
     strong = np.diff(np.concatenate([[0], np.cumsum(ranked.scores >= WEAK)])[ranked.offsets])
@@ -27,14 +27,11 @@ def facet_spans(ranked: Ranked) -> list[slice]:
     return list(map(slice, starts.tolist(), stops.tolist()))
 
 
-def annotations(
-    batch: Batch, ranked: Ranked, profiles: Profiles, forms: Mapping[str, str] | None = None
-) -> Iterator[dict[str, Any]]:
-    """Each document's fields. `forms` has the facet value of the identities that the document may spell otherwise."""
-    keys = ranked.identities
-    phrases = list(map(forms.get, keys, ranked.phrases)) if forms else ranked.phrases
+def annotations(batch: Batch, ranked: Ranked, profiles: Profiles) -> Iterator[dict[str, Any]]:
+    """Each document's fields, with its phrases in its own forms."""
+    keys, phrases = ranked.identities, ranked.phrases
     escaped, scores, weights = list(map(escape, keys)), _rounded(ranked.scores), _rounded(profiles.weights)
-    spans = zip(facet_spans(ranked), pairwise(ranked.offsets.tolist()), strict=True)
+    spans = zip(_facet_spans(ranked), pairwise(ranked.offsets.tolist()), strict=True)
     for language, terms, (facets, (start, end)) in zip(batch.languages, profiles.terms, spans, strict=True):
         acronyms = [
             {"short": short, "key": keys[entry]}

@@ -11,8 +11,7 @@ from typing import Any, NamedTuple
 
 from distributed import Future
 
-from kephex_es.analysis import Batch
-from kephex_es.corpus import Corpus, Counts, additions
+from kephex_es.corpus import Counts, additions
 from kephex_es.documents import Document, Reject
 from kephex_es.engine import Address, Connection, connect
 from kephex_es.indexing import steps
@@ -24,8 +23,6 @@ from kephex_es.indexing.targets import Target
 from kephex_es.layout import Layout
 from kephex_es.pipeline import batches
 from kephex_es.pipeline.cluster import Cluster
-from kephex_es.profiles import Profiler
-from kephex_es.ranking import Ranked
 from kephex_es.settings import Settings
 from kephex_es.sources.reading import once
 from kephex_es.sources.shares import Share
@@ -47,8 +44,8 @@ class ClusterCrew:
         self._address = _for_workers(target.connection, cluster, options.notify)
         self._pending: list[Future] = []
         self._batches: list[Future] = []
-        self._ranked: dict[int, Future] = {}
-        for held in (self._pending, self._batches, self._ranked):
+        self._annotated: dict[int, Future] = {}
+        for held in (self._pending, self._batches, self._annotated):
             cleanup.callback(held.clear)
 
     def sift(
@@ -84,11 +81,11 @@ class ClusterCrew:
 
     def rank(self, work: Pass, counts: Counts, settings: Settings) -> Iterator[steps.Poll]:
         cluster = self._cluster
-        self._corpus, shared = cluster.shared(Corpus, counts, settings), self._share(settings)
+        annotator = cluster.shared(steps.Annotator, counts, settings)
 
         def rank_batch(at: int, live: Mask) -> Future:
-            both = cluster.spread(steps.rank_and_poll, self._batches[at], live, self._corpus, shared)
-            self._ranked[at] = cluster.pick(both, 0)
+            both = cluster.spread(steps.Annotator.annotate, annotator, self._batches[at], live)
+            self._annotated[at] = cluster.pick(both, 0)
             return cluster.pick(both, 1)
 
         return map(cluster.fetch, self._map(work, rank_batch))
@@ -97,13 +94,11 @@ class ClusterCrew:
         self, work: Pass, layout: Layout, forms: dict[str, str], lock: WriterLock
     ) -> Generator[steps.Written, None, None]:
         cluster = self._cluster
-        finish = cluster.shared(steps.Finish, self._target, layout, cluster.submit(Profiler, self._corpus), forms)
+        finish = cluster.shared(steps.Finish, self._target, layout, forms)
 
         def write_batch(at: int, live: Mask) -> Future:
             lock.check()
-            return cluster.submit(
-                _write, finish, lock.proof, self._pending[at], self._batches[at], self._ranked[at], live
-            )
+            return cluster.submit(_write, finish, lock.proof, self._pending[at], self._annotated[at], live)
 
         return (written for batch in self._map(work, write_batch) for written in cluster.fetch(batch))
 
@@ -146,11 +141,10 @@ def _write(
     finish: steps.Finish,
     check_lock: Callable[[Connection], None],
     pending: steps.Pending,
-    batch: Batch,
-    ranked: Ranked,
+    annotated: bytes,
     live: Mask,
 ) -> list[steps.Written]:
-    actions = finish.actions(pending, batch, ranked, live)
+    actions = finish.actions(pending, annotated, live)
     check_lock(finish.target.connection)
     return list(finish.write(actions))
 

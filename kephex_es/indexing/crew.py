@@ -5,7 +5,7 @@ from contextlib import ExitStack, closing
 from typing import Any, Protocol, TypeVar
 
 from kephex_es.analysis import Batch
-from kephex_es.corpus import Corpus, Counts, additions
+from kephex_es.corpus import Counts, additions
 from kephex_es.documents import Reject
 from kephex_es.engine import Action
 from kephex_es.indexing import steps
@@ -15,8 +15,6 @@ from kephex_es.indexing.options import Pass, RunOptions
 from kephex_es.indexing.targets import Target
 from kephex_es.layout import Layout
 from kephex_es.pipeline import Spool, batches, ordered_map
-from kephex_es.profiles import Profiler
-from kephex_es.ranking import Ranked
 from kephex_es.settings import Settings
 
 Result = TypeVar("Result")
@@ -47,8 +45,8 @@ class LocalCrew:
         self._target, self._options = target, options
         self._pending = cleanup.enter_context(Spool[steps.Pending]())
         self._batches = cleanup.enter_context(Spool[Batch]())
-        self._ranked = cleanup.enter_context(Spool[Ranked]())
-        self._ranked_at: dict[int, int] = {}
+        self._annotated = cleanup.enter_context(Spool[bytes]())
+        self._annotated_at: dict[int, int] = {}
 
     def sift(
         self, records: Iterable[Any], layout: Layout, is_empty: bool, on_reject: Callable[[Reject], None]
@@ -71,11 +69,11 @@ class LocalCrew:
         return Counts.total(self._map(work, lambda at, live: additions(held, self._batches[at], words, live)))
 
     def rank(self, work: Pass, counts: Counts, settings: Settings) -> Iterator[steps.Poll]:
-        self._corpus = Corpus(counts, settings, self._options.workers)
+        annotator = steps.Annotator(counts, settings, self._options.workers)
 
         def rank_batch(at: int, live: Mask) -> steps.Poll:
-            ranked, poll = steps.rank_and_poll(self._batches[at], live, self._corpus, settings)
-            self._ranked_at[at] = self._ranked.append(ranked)
+            annotated, poll = annotator.annotate(self._batches[at], live)
+            self._annotated_at[at] = self._annotated.append(annotated)
             return poll
 
         return self._map(work, rank_batch)
@@ -83,10 +81,10 @@ class LocalCrew:
     def write(
         self, work: Pass, layout: Layout, forms: dict[str, str], lock: WriterLock
     ) -> Generator[steps.Written, None, None]:
-        finish = steps.Finish(self._target, layout, Profiler(self._corpus), forms)
+        finish = steps.Finish(self._target, layout, forms)
 
         def actions_of(at: int, live: Mask) -> list[Action]:
-            actions = finish.actions(self._pending[at], self._batches[at], self._ranked[self._ranked_at[at]], live)
+            actions = finish.actions(self._pending[at], self._annotated[self._annotated_at[at]], live)
             lock.check()
             return actions
 

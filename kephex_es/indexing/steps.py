@@ -7,9 +7,10 @@ from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
+import orjson
 
 from kephex_es.analysis import Batch, analyse
-from kephex_es.annotation import TOP, annotations, facet_spans
+from kephex_es.annotation import TOP, annotations
 from kephex_es.corpus import Corpus, Counts, count, removals
 from kephex_es.documents import Document, Reject
 from kephex_es.engine import Action, bulk
@@ -19,7 +20,7 @@ from kephex_es.indexing.mapping import Census
 from kephex_es.indexing.targets import Target
 from kephex_es.layout import Layout
 from kephex_es.profiles import Profiler
-from kephex_es.ranking import Ranked, rank
+from kephex_es.ranking import rank
 from kephex_es.settings import Settings
 
 
@@ -107,16 +108,22 @@ def uncount(documents: Sequence[Document], held: Counts, layout: Layout) -> Coun
     return removals(held, analyse(documents, layout.settings))
 
 
-def rank_and_poll(batch: Batch, live: Mask, corpus: Corpus, settings: Settings) -> tuple[Ranked, Poll]:
-    ranked = rank(batch, corpus, settings, TOP)
-    return ranked, Poll(votes(ranked, live), Counter(compress(batch.languages, live)))
+class Annotator:
+    """Ranks batches against one corpus model."""
 
+    def __init__(self, counts: Counts, settings: Settings, workers: int | None = None) -> None:
+        self._settings = settings
+        self._corpus = Corpus(counts, settings, workers)
+        self._profiler = Profiler(self._corpus)
 
-def votes(ranked: Ranked, live: Mask) -> list[tuple[str, str]]:
-    """The identity and the form of each facet value, but for synonyms, whose form the user has chosen."""
-    pairs = list(zip(ranked.identities, ranked.phrases, strict=True))
-    chosen = {term.identity for term in ranked.terms.values() if term.synonyms}
-    return [pair for span in compress(facet_spans(ranked), live) for pair in pairs[span] if pair[0] not in chosen]
+    def annotate(self, batch: Batch, live: Mask) -> tuple[bytes, Poll]:
+        """The fields of the live documents as JSON, which is small to keep, and their votes on the facet values."""
+        ranked = rank(batch, self._corpus, self._settings, TOP)
+        found = list(compress(annotations(batch, ranked, self._profiler.profiles(batch, ranked)), live))
+        named_by_user = {term.identity for term in ranked.terms.values() if term.synonyms}
+        forms = (pair for added in found for pair in zip(added["keys"], added["phrases"], strict=True))
+        votes = [pair for pair in forms if pair[0] not in named_by_user]
+        return orjson.dumps(found), Poll(votes, Counter(compress(batch.languages, live)))
 
 
 @dataclass(frozen=True)
@@ -125,15 +132,15 @@ class Finish:
 
     target: Target
     layout: Layout
-    profiler: Profiler
     forms: Mapping[str, str]
 
-    def actions(self, pending: Pending, batch: Batch, ranked: Ranked, live: Mask) -> list[Action]:
-        found = annotations(batch, ranked, self.profiler.profiles(batch, ranked), self.forms)
-        return [
-            self.target.action(self.layout, document, added | _provenance(document, digest))
-            for document, digest, added in compress(zip(*pending, found, strict=True), live)
-        ]
+    def actions(self, pending: Pending, annotated: bytes, live: Mask) -> list[Action]:
+        actions = []
+        documents = compress(zip(*pending, strict=True), live)
+        for (document, digest), added in zip(documents, orjson.loads(annotated), strict=True):
+            added["phrases"] = list(map(self.forms.get, added["keys"], added["phrases"]))
+            actions.append(self.target.action(self.layout, document, added | _provenance(document, digest)))
+        return actions
 
     def write(self, actions: Iterable[Action]) -> Iterator[Written]:
         for receipt in bulk(self.target.connection, self.layout.index, actions, self.target.bulk_params):
