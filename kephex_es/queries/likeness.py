@@ -1,5 +1,6 @@
 """A document as the related query sees it, read from what `profiles` stored."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,7 +12,8 @@ from kephex_es.queries.target import Json, Target
 SOURCE = [layout.TITLE, layout.PHRASES, layout.KEYS, layout.TERMS]
 """The stored fields that describe a result. A document that is asked about needs its weights as well."""
 
-_COPY_OVERLAP = 0.8
+_CLOSE_OVERLAP = 0.8
+_SURE_OVERLAP = 0.9
 _FEWEST_WORDS_OF_A_STORY = 15
 _MOST_BLENDED = {"weights": 60, "words": 100, "neighbours": 50}
 _MOST_REPEATS = 4
@@ -77,8 +79,15 @@ class Story:
         self._words = set(likeness.words)
 
     def is_copy_of(self, other: Self) -> bool:
-        """Whether they have nearly the same words. Short texts do by chance, so they need the same title too."""
+        """Whether they have nearly the same words.
+
+        So do short texts by chance, and the reports of a series, which is why those also need titles that agree.
+        """
         both = len(self._words & other._words)
-        if both < _COPY_OVERLAP * (len(self._words) + len(other._words) - both):
+        either = len(self._words) + len(other._words) - both
+        if both < _CLOSE_OVERLAP * either:
             return False
-        return both >= _FEWEST_WORDS_OF_A_STORY or self.likeness.title == other.likeness.title
+        if both >= _FEWEST_WORDS_OF_A_STORY and both >= _SURE_OVERLAP * either:
+            return True
+        own, theirs = (set(re.findall(r"\w+", story.likeness.title.casefold())) for story in (self, other))
+        return own <= theirs or theirs <= own

@@ -4,6 +4,7 @@ import pytest
 
 from kephex_es.errors import NotFoundError, UsageError
 from kephex_es.queries import Mix, Reader
+from kephex_es.queries.likeness import Likeness, Story
 from kephex_es.queries.related import PHRASES_EACH
 
 CORAL = [
@@ -108,6 +109,24 @@ def test_copies_of_a_story_count_once(index, records):
     [shown] = [relative for relative in found if relative.id in family]
     assert len(found) == 8
     assert {shown.id, *shown.copies} == family
+
+
+@pytest.mark.parametrize(
+    ("common", "own", "title", "is_copy"),
+    [
+        (40, 1, "Jobless total drops", True),
+        (24, 2, "UPDATE: Unemployment falls in March", True),
+        (24, 2, "Unemployment falls in April", False),
+        (5, 0, "Unemployment falls in April", False),
+        (20, 5, "Unemployment falls in March", False),
+    ],
+)
+def test_the_next_report_of_a_series_is_no_copy(common, own, title, is_copy):
+    def story(title, mark):
+        words = [f"word{n}" for n in range(common)] + [f"{mark}{n}" for n in range(own)]
+        return Story(mark, 1, Likeness(title, {}, {}, words, []))
+
+    assert story(title, "b").is_copy_of(story("Unemployment falls in March", "a")) == is_copy
 
 
 def test_boilerplate_relates_nothing_and_leads_no_facet(index):
