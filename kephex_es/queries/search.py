@@ -10,8 +10,8 @@ from kephex_es.queries.results import Hit, Page
 from kephex_es.queries.selection import Selection
 from kephex_es.queries.target import MOST_RESULTS, Json, Target
 
-PHRASE_BOOST = 5.0
-"""What a keyphrase of weight 1 adds to the text score, for each of its words."""
+WORD_BOOST, PHRASE_BOOST = 3.0, 6.0
+"""What a keyphrase of weight 1 adds to the text score: if it is one word, and else for each of its words."""
 TITLE_BOOST = 0.3
 
 _LONGEST_PHRASE = 5
@@ -69,13 +69,16 @@ def _rewards(target: Target, selection: Selection) -> list[Json]:
     phrases = {" ".join(run).strip(',;:?!"“”()') for run in runs}.union(selection.phrases)
     keys = sorted({key for phrase in phrases for key in target.keys(phrase) if key} - target.blocked)
     weights_type = target.layout.weights_type
-    clauses = [
-        weight_clause(weights_type, layout.WEIGHTS, layout.escape(key), PHRASE_BOOST * len(key.split())) for key in keys
-    ]
+    clauses = [weight_clause(weights_type, layout.WEIGHTS, layout.escape(key), _boost(key)) for key in keys]
     if selection.text and target.layout.title_field:
         title = {"query": selection.text, "boost": TITLE_BOOST, "lenient": True}
         clauses.append({"match": {target.layout.title_field: title}})
     return clauses
+
+
+def _boost(key: str) -> float:
+    words = len(key.split())
+    return WORD_BOOST if words == 1 else PHRASE_BOOST * words
 
 
 def _value_at(held: Any, dotted: str) -> Any:

@@ -1,5 +1,6 @@
 import json
 import math
+import re
 
 import pytest
 
@@ -34,8 +35,9 @@ def test_scores_come_from_the_text_alone_and_leave_nothing_behind(kephex, proxy,
     scores = {line["method"]: line["nDCG@10"] for line in outcome.json}
     assert scores == {"kephex": 100, "more_like_this": 0, "more_like_this, tuned": 100}
     assert not any(b"label-" in (request.body or b"") for request in proxy.requests)
-    scratch = next(request.path for request in proxy.requests if request.path.endswith("-plain"))
-    assert connection.request("GET", scratch.removesuffix("-plain") + "*", params={"expand_wildcards": "all"}) == {}
+    scratch = {name for request in proxy.requests for name in re.findall(r"kephex-eval-\w+", request.path)}
+    left = [connection.request("GET", f"/{name}*", params={"expand_wildcards": "all"}) for name in scratch]
+    assert left == [{}, {}]
 
 
 def test_a_field_without_groups_is_named(connection):
