@@ -17,13 +17,21 @@ from pathlib import Path
 
 import psutil
 
-from timings import extracting
+from timings import costs, extracting, loading, querying, readers, scaling
 from timings.bench import Bench
 from timings.inputs import Inputs
 
 SECTIONS = {
     "extract": extracting.beside_peers,
+    "index": loading.beside_bulk,
+    "related": querying.related,
+    "queries": querying.overheads,
+    "growth": scaling.growth,
+    "start-up": scaling.start_up,
     "methods": extracting.by_method,
+    "readers": readers.by_format,
+    "costs": costs.per_document,
+    "memory": loading.memory,
 }
 
 

@@ -33,8 +33,8 @@ def run(command: Command, rounds: int = 1) -> float:
     return seconds(partial(_finish, command, subprocess.Popen.wait), rounds)
 
 
-def peak_bytes(command: Command) -> int:
-    """The most that `command` holds resident. It is sampled, as the system's figure starts from the parent's size."""
+def run_watched(command: Command) -> tuple[float, int]:
+    """Also its peak resident bytes. They are sampled, as the system's figure starts from the parent's size."""
     sizes = []
 
     def watch(process: subprocess.Popen[bytes]) -> None:
@@ -43,8 +43,7 @@ def peak_bytes(command: Command) -> int:
                 sizes.append(psutil.Process(process.pid).memory_info().rss)
             time.sleep(_SECONDS_A_LOOK)
 
-    _finish(command, watch)
-    return max(sizes)
+    return seconds(partial(_finish, command, watch)), max(sizes)
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 from collections import deque
 from functools import partial
 from itertools import islice
+from pathlib import Path
 from typing import get_args
 
 import kephex_es
@@ -60,7 +61,7 @@ def by_method(bench: Bench) -> None:
             bench.start_up(*options)
             rates = (source.words / run(command) for source, command in zip(sources.values(), commands, strict=True))
             row(f"`{method}`", "CLI, with start-up", *rates)
-            call = partial(_extract_all, method=method)
+            call = partial(extract_all, method=method, workers=1)
             call(inputs.page().path)
             row(f"`{method}`", "Python", *(each.words / seconds(partial(call, each.path)) for each in sources.values()))
     _in_a_loop(bench)
@@ -78,5 +79,5 @@ def _in_a_loop(bench: Bench) -> None:
             row(name, *(1000 * seconds(partial(deque, map(call, own), 0)) / len(own) for own in texts))
 
 
-def _extract_all(source: object, method: str) -> None:
-    deque(kephex_es.extract(source, method=method, workers=1), 0)
+def extract_all(source: Path, **options: str | int) -> None:
+    deque(kephex_es.extract(source, **options), 0)

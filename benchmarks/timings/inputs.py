@@ -54,7 +54,10 @@ class Inputs:
 
     def page(self) -> Input:
         """One news article."""
-        return self.saved("page", islice(self._records("news"), 1))
+        return self.first("news", 1)
+
+    def first(self, collection: str, count: int) -> Input:
+        return self.saved(f"{collection}-first-{count}", islice(self._records(collection), count))
 
     def sample(self, source: Input, words: int) -> Input:
         """About `words` words, from documents spread evenly over `source`."""
