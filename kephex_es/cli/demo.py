@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Option
 
 import kephex_es
-from kephex_es.cli import output, views
+from kephex_es.cli import extras, output, views
 from kephex_es.cli.connection import Server
 from kephex_es.cli.indexing import open_index, summarise
 
@@ -43,3 +43,8 @@ def demo(
         ["index", "YOUR_FILES", "--index", "mine"],
     ):
         output.line(f"  {shlex.join(['kephex', *command, *where])}")
+    output.line()
+    output.line("Or explore it in a browser", "bold")
+    if not extras.is_installed("web"):
+        output.line(f"  {extras.install_command('web')}")
+    output.line(f"  {shlex.join(['kephex', 'serve', '--index', name, *where])}")

@@ -1,6 +1,7 @@
 """The commands, as a newcomer meets them."""
 
 import shlex
+import sys
 
 from support.indices import ARTICLES, write_lines
 
@@ -14,6 +15,8 @@ def test_the_demo_and_what_it_suggests(kephex, engine_url, index_name, tmp_path,
 
     suggested = [shlex.split(line)[1:] for line in outcome.out.splitlines() if line.startswith("  kephex ")]
     assert len(suggested) >= 3
+    assert suggested.pop() == ["serve", "--index", index_name, "--url", engine_url]
+    assert "pip install" not in outcome.out
     for command in suggested:
         if "YOUR_FILES" not in command:
             followed = kephex(*command)
@@ -21,6 +24,9 @@ def test_the_demo_and_what_it_suggests(kephex, engine_url, index_name, tmp_path,
     report, facets, related = kephex("demo", "--index", index_name, "--url", engine_url, "--json").json
     assert report["unchanged"] == facets["total"] == len(ARTICLES)
     assert related["related"][0]["shared"]
+
+    monkeypatch.setitem(sys.modules, "fastapi", None)
+    assert "pip install 'kephex-es[web]'" in kephex("demo", "--index", index_name, "--url", engine_url).out
 
 
 def test_an_index_remembers_its_options(kephex, engine_url, index_name, tmp_path):
