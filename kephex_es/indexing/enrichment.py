@@ -9,7 +9,8 @@ from kephex_es.documents import Document, Reject
 from kephex_es.engine import Connection, path, scroll
 from kephex_es.errors import KephexError, SourceError
 from kephex_es.indexing import mapping
-from kephex_es.indexing.generations import KEEP_VECTORS
+from kephex_es.indexing.access import require_full_view
+from kephex_es.indexing.creation import KEEP_VECTORS
 from kephex_es.indexing.intake import take_in
 from kephex_es.indexing.options import RunOptions
 from kephex_es.indexing.results import Report
@@ -24,6 +25,8 @@ from kephex_es.sources import ReadOptions
 from kephex_es.store import new_model
 
 _SAMPLE = 200
+_FIRST_WITH_SPARSE_VECTORS = 8_500_001
+"""Indices that Elasticsearch made before 8.11 have a lower version, and keep it through upgrades."""
 
 
 def enrich(
@@ -38,7 +41,12 @@ def enrich(
     layout = Layout.read(connection, name, any_index=True)
     if layout.is_known and not layout.enriched:
         raise KephexError(f"{name!r} was made by kephex-es and has keyphrases. To rank it again, use: kephex rebuild")
-    hides_vectors = _check(connection, name, layout)
+    engine_settings = _engine_settings(connection, layout)
+    _check(name, layout, engine_settings)
+    require_full_view(connection, layout.index)
+    hides_vectors = engine_settings.get(KEEP_VECTORS) == "true"
+    is_old = 0 < int(engine_settings.get("index.version.created", 0)) < _FIRST_WITH_SPARSE_VECTORS
+    weights_type = "rank_features" if hides_vectors or is_old else connection.dialect.weights_type
     connection.request("POST", path(layout.index, "_refresh"))
     chosen = _choose_fields(connection, name, layout, reading or ReadOptions())
     options.notify(f"Reading {' and '.join(map(repr, [*chosen['title_fields'], *chosen['text_fields']]))}.")
@@ -46,17 +54,20 @@ def enrich(
         layout = Layout.read(connection, name, any_index=True)
         settings = settings or (layout.settings if layout.is_known else Settings())
         if anew or not layout.is_known or settings != layout.settings or layout.meta | chosen != layout.meta:
-            layout = _start_model(writer, layout, settings, chosen, hides_vectors)
+            layout = _start_model(writer, layout, settings, chosen, weights_type)
         target = UserIndex(connection, layout.model)
         with take_in(_read(connection, name, layout, hides_vectors), target, layout, options, is_empty=False) as intake:
             return replace(Run(writer, layout, intake).complete(), index=name)
 
 
-def _check(connection: Connection, name: str, layout: Layout) -> bool:
-    """Refuse an index whose documents cannot be written back as they are. Return whether it hides vectors."""
+def _engine_settings(connection: Connection, layout: Layout) -> dict[str, str]:
     params = {"flat_settings": True, "include_defaults": True}
     described = connection.request("GET", path(layout.index, "_settings"), params=params)[layout.index]
-    settings = {key: str(value).lower() for key, value in (described["defaults"] | described["settings"]).items()}
+    return {key: str(value).lower() for key, value in (described.get("defaults", {}) | described["settings"]).items()}
+
+
+def _check(name: str, layout: Layout, settings: dict[str, str]) -> None:
+    """Refuse an index whose documents cannot be written back as they are."""
     source = layout.mapping.get("_source", {})
     obstacles = {
         "it does not keep all of each document in _source": (
@@ -73,12 +84,12 @@ def _check(connection: Connection, name: str, layout: Layout) -> bool:
             not layout.is_known and "kephex" in layout.mapping.get("properties", {})
         ),
         "its mapping is disabled": layout.mapping.get("enabled") is False,
+        "its mapping takes no objects": layout.mapping.get("subobjects") is False,
     }
     for obstacle in (obstacle for obstacle, applies in obstacles.items() if applies):
         raise KephexError(
             f"Cannot enrich {name!r} in place: {obstacle}. Load the documents into a new index with: kephex index"
         )
-    return settings.get(KEEP_VECTORS) == "true"
 
 
 def _choose_fields(connection: Connection, name: str, layout: Layout, reading: ReadOptions) -> dict[str, list[str]]:
@@ -105,10 +116,9 @@ def _choose_fields(connection: Connection, name: str, layout: Layout, reading: R
 
 
 def _start_model(
-    writer: Writer, layout: Layout, settings: Settings, chosen: dict[str, list[str]], hides_vectors: bool
+    writer: Writer, layout: Layout, settings: Settings, chosen: dict[str, list[str]], weights_type: str
 ) -> Layout:
     """Map our fields and begin an empty model, which leaves every document out of date."""
-    weights_type: str = "rank_features" if hides_vectors else writer.connection.dialect.weights_type
     if layout.is_known:
         weights_type = layout.weights_type
     try_out(settings)

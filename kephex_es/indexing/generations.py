@@ -3,15 +3,15 @@
 from contextlib import suppress
 from typing import Any
 
-from kephex_es.engine import Connection, RefusedError, path
+from kephex_es.engine import Connection, path
 from kephex_es.errors import EngineError, NotFoundError
+from kephex_es.indexing.creation import create_index
 from kephex_es.indexing.mapping import documents_body
 from kephex_es.layout import Layout, state_index
 from kephex_es.settings import Settings
 from kephex_es.store import new_model
 
 SHARDS = "index.number_of_shards"
-KEEP_VECTORS = "index.mapping.exclude_source_vectors"
 
 
 def create(connection: Connection, name: str, settings: Settings, shards: int | None, live: Layout | None) -> Layout:
@@ -26,26 +26,8 @@ def create(connection: Connection, name: str, settings: Settings, shards: int | 
         body["aliases"] = {name: {}}
     if shards is not None:
         body["settings"][SHARDS] = shards
-    try:
-        # From 9.2 on, Elasticsearch keeps the weights out of `_source` unless it is told not to.
-        create_index(connection, index, body | {"settings": body["settings"] | {KEEP_VECTORS: False}})
-    except RefusedError as error:
-        if KEEP_VECTORS not in error.reason:
-            raise
-        create_index(connection, index, body)
+    create_index(connection, index, body)
     return Layout.read(connection, index)
-
-
-def create_index(connection: Connection, index: str, body: dict[str, Any]) -> None:
-    """Create `index` unless it exists, as it does when the reply to a first attempt was lost."""
-    if connection.dialect.serverless:
-        chosen_by_engine = ("shards", "replicas")
-        body = body | {"settings": {k: v for k, v in body["settings"].items() if not k.endswith(chosen_by_engine)}}
-    try:
-        connection.request("PUT", path(index), body)
-    except RefusedError as error:
-        if error.kind != "resource_already_exists_exception":
-            raise
 
 
 def swap(connection: Connection, old: Layout, new: Layout) -> None:

@@ -42,6 +42,7 @@ def add(
             with _successor(writer, live, settings, shards) as layout:
                 return _fill(writer, live, layout, records, options)
         _require_same(writer, live, settings, shards)
+        writer.refresh(live)  # to see what a run that broke off has stored
         target = OwnIndex(connection)
         with take_in(records, target, live, options, is_empty=False) as intake:
             return Run(writer, live, intake).complete()

@@ -9,10 +9,10 @@ import orjson
 
 from kephex_es import metadata
 from kephex_es.documents import Document
-from kephex_es.engine import Action, Connection, Failure
+from kephex_es.engine import Action, Connection, Failure, path
 from kephex_es.indexing.mapping import filterable
-from kephex_es.indexing.targets import digest_of, fetch, fetch_digests
-from kephex_es.layout import Layout, escape, fields_of, is_annotated
+from kephex_es.indexing.targets import digest_of, fetch
+from kephex_es.layout import DIGEST, ID, Layout, escape, fields_of, is_annotated
 from kephex_es.sources.fields import joined_text
 
 _RESERVED = re.compile(
@@ -36,7 +36,14 @@ class OwnIndex:
         return digest_of([document.id, document.title_field, document.text_fields, _unmarked(document.fields)])
 
     def stored_digests(self, layout: Layout, documents: Sequence[Document]) -> Sequence[str | None]:
-        return fetch_digests(self.connection, layout, [{"_id": document.id} for document in documents])
+        """As of the last refresh. They are read from doc values, which spares the engine unpacking each document."""
+        ids = [document.id for document in documents]
+        search = {"query": {"ids": {"values": ids}}, "size": len(ids), "sort": ["_doc"]}
+        search |= {"stored_fields": "_none_", "docvalue_fields": [ID, DIGEST]}
+        hits = self.connection.request("POST", path(layout.index, "_search"), search)["hits"]["hits"]
+        found = (hit.get("fields", {}) for hit in hits)
+        stored = {fields[ID][0]: fields[DIGEST][0] for fields in found if ID in fields and DIGEST in fields}
+        return list(map(stored.get, ids))
 
     def old_versions(self, layout: Layout, ids: Sequence[str]) -> list[Document]:
         hits = fetch(self.connection, layout, [{"_id": id} for id in ids])

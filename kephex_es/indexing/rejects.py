@@ -3,14 +3,17 @@
 import os
 import tempfile
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import orjson
 
 from kephex_es.documents import Reject
-from kephex_es.errors import KephexError
+from kephex_es.errors import KephexError, UsageError
 
 SHOWN = 5
+_LINE_START = b'{"origin":'
 
 
 class Rejects:
@@ -18,6 +21,8 @@ class Rejects:
 
     def __init__(self, path: Path | str | None, notify: Callable[[str], None]) -> None:
         self._chosen = path and Path(path)
+        if self._chosen and _holds_other_data(self._chosen):
+            raise UsageError(f"{path} holds something other than failed records. Name another file with --rejects.")
         self._notify = notify
         self.path: Path | None = None
         self.count = 0
@@ -28,13 +33,22 @@ class Rejects:
             self._notify(f"Failed: {reject.origin}: {reject.reason}")
         try:
             self.path = self.path or self._chosen or _temporary_file()
-            with self.path.open("ab") as file:
+            with open(self.path, "ab", opener=partial(os.open, mode=0o600)) as file:
                 file.write(_line(reject))
         except OSError as error:
             raise KephexError(
                 f"Cannot keep failed records in {error.filename or self.path}: {error.strerror}. "
                 "Name another file with --rejects."
             ) from error
+
+
+def _holds_other_data(path: Path) -> bool:
+    """Whether appending would damage a file, such as one of the run's own inputs."""
+    with suppress(OSError):  # reported if there is something to write
+        if path.is_file():
+            with path.open("rb") as file:
+                return file.read(len(_LINE_START)) not in (b"", _LINE_START)
+    return False
 
 
 def _temporary_file() -> Path:

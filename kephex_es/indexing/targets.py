@@ -8,7 +8,7 @@ import orjson
 
 from kephex_es.documents import Document
 from kephex_es.engine import Action, Connection, Failure, path
-from kephex_es.layout import DIGEST, Layout
+from kephex_es.layout import Layout
 
 IDS_A_REQUEST = 1_000
 _PAGE_CHARACTERS = 8_000_000
@@ -54,11 +54,6 @@ def page_size(connection: Connection, index: str) -> int:
     search = {"query": {"function_score": {"random_score": {}}}, "size": 10}
     sample = connection.request("POST", path(index, "_search"), search)["hits"]["hits"]
     return max(1, min(IDS_A_REQUEST, _PAGE_CHARACTERS * len(sample) // len(repr(sample))))
-
-
-def fetch_digests(connection: Connection, layout: Layout, wanted: list[dict[str, str]]) -> list[str | None]:
-    hits = fetch(connection, layout, wanted, DIGEST)
-    return [hit["_source"].get("kephex", {}).get("digest", "") if hit["found"] else None for hit in hits]
 
 
 def digest_of(value: Any) -> str:

@@ -9,8 +9,8 @@ import orjson
 
 from kephex_es.documents import Document, Reject
 from kephex_es.engine import Action, Connection, Failure
-from kephex_es.indexing.targets import digest_of, fetch_digests
-from kephex_es.layout import Layout, is_annotated
+from kephex_es.indexing.targets import digest_of, fetch
+from kephex_es.layout import DIGEST, Layout, is_annotated
 from kephex_es.sources.fields import joined_text
 
 _LONGEST_SAFE_INTEGER = 18
@@ -56,9 +56,10 @@ class UserIndex:
         if failure.status != 409:
             return f"the engine refused it: {failure.reason}"
         document = failure.action.tag
-        wanted = [{"_id": document.id, **document.routed}]
-        if failure.resent and fetch_digests(self.connection, layout, wanted) == [self.digest(document)]:
-            return None
+        if failure.resent:
+            [hit] = fetch(self.connection, layout, [{"_id": document.id, **document.routed}], DIGEST)
+            if hit.get("_source") == {"kephex": {"digest": self.digest(document)}}:
+                return None
         return "it was edited or deleted meanwhile, and that change was kept; run enrich again"
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from kephex_es.engine import Action, Connection, bulk, path, scroll
 from kephex_es.errors import EngineError, KephexError, NotFoundError, UsageError
 from kephex_es.indexing import generations, lock
+from kephex_es.indexing.creation import create_index
 from kephex_es.indexing.lock import WriterLock
 from kephex_es.indexing.mapping import shipped
 from kephex_es.layout import PHRASES, Layout, state_index
@@ -103,7 +104,7 @@ def ensure_state(connection: Connection, name: str) -> None:
     if len(name.encode()) > LONGEST_NAME:
         raise UsageError(f"The name of the index is too long. Use at most {LONGEST_NAME} bytes.")
     if not has_state(connection, name):
-        generations.create_index(connection, state_index(name), shipped("state"))
+        create_index(connection, state_index(name), shipped("state"))
 
 
 def has_state(connection: Connection, name: str) -> bool:
