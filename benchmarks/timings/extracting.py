@@ -36,6 +36,9 @@ def beside_peers(bench: Bench) -> None:
         with cores(2):
             taken = run(bench.extract(source.path, "--workers", 2), bench.rounds) - bench.start_up("--workers", 2)
         two = source.words / taken
+        if min(one, two) <= 0:
+            row(name, source.words, "Too short to tell from start-up. Raise `--scale`.")
+            continue
         row(
             *(name, source.words, peer, theirs, one, at_least(one / theirs, 2)),
             *(two, at_least(two / one, 1.7), f"{our_start:.2f} / {their_start:.2f}"),

@@ -28,7 +28,8 @@ def growth(bench: Bench) -> None:
     start_up = run(bench.on(bench.new_index(), "index", inputs.page().path))
     short, long = (taken - start_up for taken in times)
     small, large = pairs["`extract`, abstracts"]
-    row("`index`, abstracts", small.words, short, large.words, long, at_most(long / short, 12))
+    verdict = at_most(long / short, 12) if min(short, long) > 0 else "too short to tell from start-up"
+    row("`index`, abstracts", small.words, short, large.words, long, verdict)
 
 
 def start_up(bench: Bench) -> None:
