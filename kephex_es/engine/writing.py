@@ -22,7 +22,7 @@ LANDING_SECONDS = 5
 LONGEST_ID = 512
 
 _ACTION_LINE_BYTES = 48
-_REPLY_FIELDS = "errors,items.*.status,items.*.error"
+_REPLY_FIELDS = "errors,items.*.status,items.*.error,items.*.result"
 
 
 class Action(NamedTuple):
@@ -170,6 +170,9 @@ class _Sender:
         waiting = []
         for action, item in zip(actions, items, strict=True):
             outcome = item[action.op]
+            if outcome.get("result") == "noop" and action.op != "update":
+                receipt.failures.append(Failure(action, outcome["status"], "dropped", "an ingest pipeline dropped it"))
+                continue
             if "error" not in outcome:
                 receipt.done += 1
                 continue

@@ -8,6 +8,7 @@ from itertools import chain, islice
 from kephex_es.engine import Connection, scroll
 from kephex_es.errors import KephexError, UsageError
 from kephex_es.indexing import generations
+from kephex_es.indexing.access import require_full_view
 from kephex_es.indexing.intake import Records, take_in
 from kephex_es.indexing.options import RunOptions
 from kephex_es.indexing.own_index import OwnIndex, stored_document
@@ -54,6 +55,7 @@ def rebuild(
     require_own(Layout.read(connection, name), name)
     with writing(connection, name) as writer:
         live = Layout.read(connection, name)
+        require_full_view(connection, live.index)
         before = writer.fingerprint(live)
         pages = scroll(connection, live.index, size=page_size(connection, live.index))
         records = (stored_document(live, hit) for page in pages for hit in page)

@@ -32,10 +32,10 @@ class SecuredEngine:
         certificate = ssl.PEM_cert_to_DER_cert(Path(admin.ca_file).read_text())
         self.fingerprint = hashlib.sha256(certificate).hexdigest()
 
-    def account(self, pattern, privileges=("all",)):
+    def account(self, pattern, privileges=("all",), **limits):
         """A new user with rights on the indices that match `pattern`, and none on the cluster."""
         name, password = f"user-{secrets.token_hex(4)}", secrets.token_urlsafe()
-        self._ask("PUT", path("_security", "role", name), _role(pattern, privileges))
+        self._ask("PUT", path("_security", "role", name), _role(pattern, privileges, **limits))
         self._ask("PUT", path("_security", "user", name), {"password": password, "roles": [name]})
         return replace(self.admin, user=name, password=password)
 
@@ -75,6 +75,7 @@ def elasticsearch(archive, secured=False):
         if secured:
             address = Address(f"https://127.0.0.1:{port}", user="admin", password=secrets.token_hex())
             address = replace(address, ca_file=home / "config" / "ca.pem")
+            settings["xpack.license.self_generated.type"] = "trial"  # for field-level security
             settings |= _issue_certificate(address.ca_file)
             _add_account_analysis(home, java_home)
         (home / "config" / "elasticsearch.yml").write_text("".join(f"{k}: {v}\n" for k, v in settings.items()))
@@ -144,8 +145,8 @@ def _wait_until_ready(server, address, log):
     raise RuntimeError(f"Elasticsearch did not start:\n{log.read_text()[-4000:]}")
 
 
-def _role(pattern, privileges):
-    return {"indices": [{"names": [pattern], "privileges": list(privileges)}]}
+def _role(pattern, privileges, **limits):
+    return {"indices": [{"names": [pattern], "privileges": list(privileges), **limits}]}
 
 
 if __name__ == "__main__":
