@@ -31,7 +31,17 @@ def filters(target: Target, where: Where) -> list[Json]:
             clauses.append({"bool": {"must_not": _equal(target, field, value)}})
         else:
             alternatives.setdefault(field, []).extend(_equal(target, field, value))
-    return [*map(any_of, alternatives.values()), *clauses]
+    return [*(any_of(_merged(equal)) for equal in alternatives.values()), *clauses]
+
+
+def _merged(alternatives: list[Json]) -> list[Json]:
+    """One clause for all the values of a column, since a query may have only 1,024."""
+    values: dict[str, list[Any]] = {}
+    for clause in alternatives:
+        for column, listed in clause.get("terms", {}).items():
+            values.setdefault(column, []).extend(listed)
+    others = [clause for clause in alternatives if "terms" not in clause]
+    return [*({"terms": {column: listed}} for column, listed in values.items()), *others]
 
 
 def _conditions(where: Where) -> Iterator[tuple[str, str, str]]:
@@ -59,7 +69,7 @@ def _equal(target: Target, field: str, written: str) -> list[Json]:
     """A clause for each of the field's columns that could hold this value."""
     value = written.strip()
     if target.has_overflowed(field):
-        return [{"term": {OVERFLOW: metadata.overflow_term(field, value)}}]
+        return [{"terms": {OVERFLOW: [metadata.overflow_term(field, value)]}}]
     columns = target.columns(field)
     clauses: list[Json] = []
     if "keyword" in columns:
@@ -67,7 +77,7 @@ def _equal(target: Target, field: str, written: str) -> list[Json]:
     number = _number(value)
     is_code = "keyword" in columns and metadata.typed(value)[0] != "number" and value != str(number)  # 007 is not 7
     if "number" in columns and number is not None and not is_code:
-        clauses.append({"term": {columns["number"]: number}})
+        clauses.append({"terms": {columns["number"]: [number]}})
     if "date" in columns and (span := dates.span(value)):
         clauses.append(_dated(columns["date"], gte=span[0], lt=span[1]))
     if "boolean" in columns and value.lower() in ("true", "false"):

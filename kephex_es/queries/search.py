@@ -1,6 +1,7 @@
 """Full-text search in which documents that are about the query come before those that mention it."""
 
 from typing import Any
+from zlib import crc32
 
 from kephex_es import layout
 from kephex_es.engine import weight_clause
@@ -34,7 +35,9 @@ def search(target: Target, selection: Selection, size: int, offset: int, fields:
             "size": size,
             "track_total_hits": True,
             "_source": [*wanted, *target.layout.text_sources, *fields],
-        }
+        },
+        # Replicas score a little differently, so pages from several of them would repeat some hits and skip others.
+        preference=f"kephex-{crc32(repr(selection).encode()):x}",
     )
     highlighters: dict[str, Highlighter] = {}
     hits = []

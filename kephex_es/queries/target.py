@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from kephex_es import languages
-from kephex_es.engine import Connection, path
+from kephex_es.engine import Connection, RefusedError, path
 from kephex_es.errors import NotFoundError, UsageError
 from kephex_es.layout import ACRONYM, ACRONYMS, KEYS, OVERFLOW, Layout
 from kephex_es.metadata import Kind, overflow_term
@@ -96,8 +96,9 @@ class Target:
         query = {"prefix": {OVERFLOW: overflow_term(field, "")}}
         return bool(self.search({"query": query, "size": 1, "_source": False})["hits"]["hits"])
 
-    def search(self, body: Json) -> Json:
-        return self._send("_search", body)
+    def search(self, body: Json, preference: str | None = None) -> Json:
+        """Searches with the same `preference` go to the same replicas."""
+        return self._send("_search", body, preference)
 
     def search_each(self, bodies: Sequence[Json]) -> list[Json]:
         """The replies to several searches, in one round trip."""
@@ -134,11 +135,19 @@ class Target:
             Layout.read(self.connection, self.name)  # says so if it is the index that has gone
             return []
 
-    def _send(self, endpoint: str, body: Json | list[Json]) -> Json:
+    def _send(self, endpoint: str, body: Json | list[Json], preference: str | None = None) -> Json:
         target = path(self.name, endpoint)
         if self._watcher:
             self._watcher("POST", target, body)
-        return self.connection.request("POST", target, body)
+        try:
+            return self.connection.request("POST", target, body, {"preference": preference})
+        except RefusedError as error:
+            if "maxClauseCount" not in error.reason:
+                raise
+            raise UsageError(
+                "The query has more parts than the engine takes. Use fewer words, phrases or conditions. "
+                "To find documents like a long text, use: kephex related --text"
+            ) from None
 
 
 def check_size(size: int, most: int = MOST_RESULTS) -> None:
