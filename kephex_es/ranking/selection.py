@@ -6,7 +6,7 @@ from kephex_es.analysis.batch import Tokens, Words
 from kephex_es.analysis.kernels import Array, kernel, step
 from kephex_es.analysis.lexicon import FILLER, VAGUE
 from kephex_es.analysis.roles import CONTENT
-from kephex_es.analysis.tagger import NAME
+from kephex_es.analysis.tagger import NAME, NUMBER
 from kephex_es.ranking.spans import Spans, key_of
 
 
@@ -63,7 +63,8 @@ def _is_filler(tokens: Tokens, words: Words, first: int, length: int, times: int
     for token in range(first, first + length):
         if tokens.role[token] & CONTENT and not words.listed[tokens.word[token]] & (FILLER | VAGUE):
             return False
-    return length == 1 or times == 1
+    is_amount = first > 0 and tokens.tag[first - 1] == NUMBER  # "5 mln dlrs"
+    return length == 1 or times == 1 or is_amount
 
 
 @step

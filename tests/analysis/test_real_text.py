@@ -118,3 +118,7 @@ def test_a_possessive_ending_is_no_phrase(language):
 def test_the_end_of_a_long_document_counts():
     text = "The committee met again and nothing was decided. " * 20_000 + "We saw a tidal lagoon. " * 2000
     assert "tidal lagoon" in phrases(text)
+
+
+def test_an_amount_is_no_phrase_however_often_it_is_given():
+    assert phrases("The bank lent 5 mln dlrs, and then 7 mln dlrs.") == ["bank"]
