@@ -98,6 +98,6 @@ def test_the_manuals_commands_work(kephex, news, engine_url, page):
     )
     assert commands
     for command in commands:
-        arguments = shlex.split(command.replace("--index demo", f"--index {news.name}"), comments=True)
+        arguments = shlex.split(command.replace("--index kephex-demo", f"--index {news.name}"), comments=True)
         outcome = kephex(*arguments, "--url", engine_url)
         assert (outcome.status, bool(outcome.out)) == (0, True), (command, outcome.err)

@@ -20,7 +20,7 @@ SEED = "coral-bleaching"
 def curl(news):
     def send(command):
         words = shlex.split(command)
-        target = words[2].replace("$URL/demo", f"/{news.name}")
+        target = words[2].replace("$URL/kephex-demo", f"/{news.name}")
         if "-d" in words:
             return news.connection.request("POST", target, json.loads(words[-1]))
         return news.connection.request("GET", target)
