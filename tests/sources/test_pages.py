@@ -87,7 +87,9 @@ def test_a_text_file_is_whole_and_titled_by_its_heading(load, tmp_path, text, ti
     }
 
 
-def pdf(*pages, password=None):
+def pdf(*pages, password=None, title="Pumps"):
+    """A page is a list of lines, each a text or a text and its size."""
+
     def dictionary(**entries):
         return DictionaryObject({NameObject(f"/{name}"): value for name, value in entries.items()})
 
@@ -96,9 +98,11 @@ def pdf(*pages, password=None):
     for lines in pages:
         page, content = writer.add_blank_page(600, 800), StreamObject()
         page[NameObject("/Resources")] = dictionary(Font=dictionary(F=font))
-        content.set_data(f"BT /F 12 Tf 14 TL 50 700 Td {' '.join(f'({line}) Tj T*' for line in lines)} ET".encode())
+        sized = ((line, 12) if isinstance(line, str) else line for line in lines)
+        shown = " ".join(f"/F {size} Tf {size + 2} TL T* ({line}) Tj" for line, size in sized)
+        content.set_data(f"BT 50 700 Td {shown} ET".encode())
         page.replace_contents(content)
-    writer.add_metadata({"/Title": "Pumps", "/CreationDate": "D:20210405120000Z"})
+    writer.add_metadata({"/Title": title, "/CreationDate": "D:20210405120000Z"})
     if password:
         writer.encrypt(password)
     writer.write(file)
@@ -110,6 +114,26 @@ def test_a_pdf_gives_every_page(load, name):
     document = load(name, pdf(["Solar irri-", "gation pumps"], ["Second page"])).only
     assert (document.title, document.text) == ("Pumps", "Solar irri-\ngation pumps\n\nSecond page")
     assert (document.fields["pages"], document.fields["date"]) == (2, "2021-04-05")
+
+
+BODY = "Farmers lift water from deep wells with the power of the midday sun."
+
+
+@pytest.mark.parametrize(
+    ("stated", "lines", "title", "text"),
+    [
+        ("", [("2021: solar irrigation", 20), ("pumps in 3D?", 20), BODY], "2021: solar irrigation pumps in 3D?", BODY),
+        ("draft.docx", [("Notes", 16), ("Solar pumps", 24), BODY], "Solar pumps", f"Notes {BODY}"),
+        ("", [BODY, ("Solar pumps", 20)], "Solar pumps", BODY),
+        ("Pumps", [("Solar pumps", 20), BODY], "Pumps", f"Solar pumps {BODY}"),
+        ("", ["Solar pumps", BODY], "", f"Solar pumps {BODY}"),
+        ("", [("A", 40), BODY], "", f"A {BODY}"),
+        ("", ["2021"], "", "2021"),
+    ],
+)
+def test_a_pdf_that_states_no_title_takes_its_largest_print(load, stated, lines, title, text):
+    document = load("a.pdf", pdf(lines, title=stated)).only
+    assert (document.title, " ".join(document.text.split())) == (title, text)
 
 
 @pytest.mark.parametrize(
