@@ -60,8 +60,8 @@ class Connection:
         """For how many seconds a request that fails for a passing reason is tried again."""
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Another process opens its own connection to the same engine."""
-        return connect, (self.address,)
+        """Another process opens its own connection, and passes on nothing that its environment adds to `address`."""
+        return connect, (self.address,), {"address": self.address}
 
     @cached_property
     def dialect(self) -> Dialect:

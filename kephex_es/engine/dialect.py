@@ -22,23 +22,11 @@ class Dialect:
     name: Name
     version: tuple[int, ...] = ()
     """Empty where the account may not ask, or the number means nothing."""
-    serverless: bool = False
-    """Elastic Cloud Serverless, which refuses shard and replica settings."""
 
     @property
     def weights_type(self) -> WeightsType:
         """The field type for weighted phrases in a new mapping."""
         return "sparse_vector" if self.name == "elasticsearch" and not self._before(8, 11) else "rank_features"
-
-    @property
-    def highlight_limit(self) -> str:
-        """The option that keeps a very long text from failing a highlighted search."""
-        return "max_analyzed_offset" if self.name == "elasticsearch" else "max_analyzer_offset"
-
-    @property
-    def alias_must_exist(self) -> bool:
-        """Whether removing an alias takes ``must_exist``."""
-        return self.name == "elasticsearch" or not self._before(2, 12)
 
     def _before(self, *version: int) -> bool:
         return bool(self.version) and self.version < version
@@ -57,7 +45,7 @@ def detect_dialect(connection: "Connection") -> Dialect:
     if not isinstance(about, dict) or "lucene_version" not in about:
         raise EngineError(f"{connection.url} is not the root of an Elasticsearch or OpenSearch. Check the URL.")
     if about.get("build_flavor") == "serverless":
-        return Dialect("elasticsearch", serverless=True)
+        return Dialect("elasticsearch")
     version = tuple(map(int, re.findall(r"\d+", about["number"])[:3]))
     if version == (7, 10, 2) and "build_flavor" not in about:  # OpenSearch, set to pose as its ancestor
         return Dialect("opensearch")

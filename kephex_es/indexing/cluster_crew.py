@@ -13,7 +13,7 @@ from distributed import Future
 
 from kephex_es.corpus import Counts, additions
 from kephex_es.documents import Document, Reject
-from kephex_es.engine import Address, Connection, connect
+from kephex_es.engine import Connection, connect
 from kephex_es.indexing import steps
 from kephex_es.indexing.ledger import Mask
 from kephex_es.indexing.lock import WriterLock
@@ -41,7 +41,7 @@ class ClusterCrew:
 
     def __init__(self, cluster: Cluster, target: Target, options: RunOptions, cleanup: ExitStack) -> None:
         self._cluster, self._options, self._cleanup = cluster, options, cleanup
-        self._address = _for_workers(target.connection, cluster, options.notify)
+        self._connection = _for_workers(target.connection, cluster, options.notify)
         self._pending: list[Future] = []
         self._batches: list[Future] = []
         self._annotated: dict[int, Future] = {}
@@ -52,7 +52,7 @@ class ClusterCrew:
         self, records: Iterable[Any], layout: Layout, is_empty: bool, on_reject: Callable[[Reject], None]
     ) -> Iterator[steps.Survey]:
         cluster, notify = self._cluster, once(self._options.notify)
-        self._target = self._share(OwnIndex(connect(self._address)))
+        self._target = self._share(OwnIndex(self._connection))
         given = self._target, self._share(layout), is_empty
 
         def sifting() -> Iterator[tuple[Future, None]]:
@@ -114,16 +114,18 @@ class ClusterCrew:
         return self._options.tracked(work, (future for future, _ in tasks))
 
 
-def _for_workers(connection: Connection, cluster: Cluster, notify: Callable[[str], None]) -> Address:
+def _for_workers(connection: Connection, cluster: Cluster, notify: Callable[[str], None]) -> Connection:
     address = connection.address
     assert address
     if cluster.is_private or not address.headers():
-        return address
+        return connection
     notify(
         "The connection to the scheduler is not encrypted, so the engine's credentials are not sent over it. "
         "Workers take theirs from KEPHEX_API_KEY, or KEPHEX_USER and KEPHEX_PASSWORD."
     )
-    return replace(address, api_key=None, user=None, password=None)
+    anonymous = connect(address)
+    anonymous.address = replace(address, api_key=None, user=None, password=None)  # all that is pickled
+    return anonymous
 
 
 def _read(share: Share, target: Target, layout: Layout, is_empty: bool) -> Iterator[list[Document] | Reading]:

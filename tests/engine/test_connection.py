@@ -206,32 +206,30 @@ def test_scroll_notices_an_early_end(proxy, proxied, numbers):
         list(scroll(proxied, numbers, size=4))
 
 
-def test_the_dialect_scores_weights_and_highlights(connection, index_name):
+def test_the_dialect_scores_weights(connection, index_name):
     dialect = connection.dialect
     mapping = {"properties": {"weights": {"type": dialect.weights_type}}}
     connection.request("PUT", path(index_name), {"mappings": mapping})
     document = {"text": "wind", "weights": {"wind turbine": 0.5}}
     connection.request("PUT", path(index_name, "_doc", "1"), document, {"refresh": True})
     query = weight_clause(dialect.weights_type, "weights", "wind turbine", 3.0, "p0")
-    search = {"query": query, "highlight": {"fields": {"text": {}}, dialect.highlight_limit: 1000}}
-    (hit,) = connection.request("POST", path(index_name, "_search"), search)["hits"]["hits"]
+    (hit,) = connection.request("POST", path(index_name, "_search"), {"query": query})["hits"]["hits"]
     assert (hit["_score"], hit["matched_queries"]) == (1.5, ["p0"])
 
 
 @pytest.mark.parametrize(
     ("about", "expected"),
     [
-        ({"number": "9.3.0", "build_flavor": "default"}, ("sparse_vector", True, False)),
-        ({"number": "8.10.4", "build_flavor": "default"}, ("rank_features", True, False)),
-        ({"number": "8.11.0", "build_flavor": "serverless"}, ("sparse_vector", True, True)),
-        ({"number": "2.11.1", "distribution": "opensearch"}, ("rank_features", False, False)),
-        ({"number": "7.10.2"}, ("rank_features", True, False)),
+        ({"number": "9.3.0", "build_flavor": "default"}, "sparse_vector"),
+        ({"number": "8.10.4", "build_flavor": "default"}, "rank_features"),
+        ({"number": "8.11.0", "build_flavor": "serverless"}, "sparse_vector"),
+        ({"number": "2.11.1", "distribution": "opensearch"}, "rank_features"),
+        ({"number": "7.10.2"}, "rank_features"),
     ],
 )
 def test_dialects_of_other_versions(proxy, proxied, about, expected):
     proxy.inject(rewrite(lambda reply: {"version": about | {"lucene_version": "9"}}), "/")
-    dialect = proxied.dialect
-    assert (dialect.weights_type, dialect.alias_must_exist, dialect.serverless) == expected
+    assert proxied.dialect.weights_type == expected
 
 
 def test_analyzers_are_asked_for(connection, numbers):

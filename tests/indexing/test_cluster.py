@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import pickle
 import signal
 import socket
 from contextlib import closing, nullcontext
@@ -13,7 +14,7 @@ from distributed import Client, LocalCluster
 from elasticsearch import Elasticsearch
 
 from kephex_es import Address, EngineError, Index, KephexError, UsageError
-from kephex_es.engine import path
+from kephex_es.engine import connect, path
 from kephex_es.errors import SourceError
 from kephex_es.indexing.lock import DOCUMENT, LockedError
 from kephex_es.layout import state_index
@@ -141,15 +142,26 @@ def test_a_failed_run_logs_no_credentials_and_is_finished_by_the_next(cluster, p
     assert all(SECRET in str(request.headers) for request in proxy.requests)
 
 
-def test_credentials_stay_off_an_open_network(cluster, proxy, index_name, monkeypatch):
+@pytest.mark.parametrize("given", [SECRET, None])
+def test_credentials_stay_off_an_open_network(cluster, proxy, index_name, monkeypatch, given):
+    monkeypatch.setenv("KEPHEX_API_KEY", SECRET)
     monkeypatch.setattr(clusters.Cluster, "is_private", False)
     said = []
-    with Index(index_name, address=Address(proxy.url, api_key=SECRET), notify=said.append) as index:
+    with Index(index_name, address=Address(proxy.url, api_key=given), notify=said.append) as index:
         index.add(ARTICLES[:3], scheduler=cluster)
     writes = [request for request in proxy.requests if "_bulk" in request.path and b'"phrases"' in request.body]
     assert writes
     assert not any(SECRET in str(request.headers) for request in writes)
     assert any("not encrypted" in sentence for sentence in said)
+
+
+def test_a_worker_does_not_pass_on_its_own_credentials(proxy, monkeypatch):
+    sent = pickle.dumps(connect(Address(proxy.url)))
+    monkeypatch.setenv("KEPHEX_API_KEY", SECRET)
+    with closing(pickle.loads(sent)) as on_worker:
+        on_worker.exists("/absent")
+        assert SECRET in str(proxy.requests[-1].headers)
+        assert SECRET.encode() not in pickle.dumps(on_worker)
 
 
 def test_workers_of_another_version_are_refused(cluster, index, monkeypatch):
