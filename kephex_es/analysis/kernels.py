@@ -18,7 +18,10 @@ _compile: Any = partial(numba.njit, error_model="numpy", fastmath={"contract"}, 
 
 def kernel(function: Function) -> Function:
     """Compile `function` on first use, keep the result on disk, and run it without the GIL."""
-    return cast(Function, _compile(cache=True, nogil=True)(function))
+    try:
+        return cast(Function, _compile(cache=True, nogil=True)(function))
+    except RuntimeError:  # numba may write neither beside the package nor in the home folder, as in many containers
+        return cast(Function, _compile(nogil=True)(function))
 
 
 def step(function: Function) -> Function:
