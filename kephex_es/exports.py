@@ -3,6 +3,7 @@
 import csv
 import io
 import os
+import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -55,12 +56,14 @@ def check_not_an_input(path: Path, inputs: Iterable[Path]) -> None:
 
 
 def save(path: Path, parts: Iterable[bytes], header: bytes = b"") -> None:
-    """Write a file that takes the place of an earlier one only when it is complete."""
+    """Write a file that takes the place of an earlier one only when it is complete, and is as private."""
     is_device = path.exists() and not path.is_file()
     path = path if is_device else path.resolve()
     partial = path if is_device else path.with_name(f".{path.name}.{os.getpid()}")
     try:
         with partial.open("wb") as file:
+            if path.is_file():
+                shutil.copymode(path, partial)
             file.write(header)
             file.writelines(parts)
         if not is_device:

@@ -59,3 +59,11 @@ def test_a_failed_run_leaves_the_earlier_output(kephex, tmp_path):
     assert outcome.status != 0
     assert "missing.jsonl" in outcome.err
     assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
+
+
+def test_a_private_output_stays_private(kephex, source, tmp_path):
+    output = tmp_path / "phrases.jsonl"
+    output.touch(mode=0o600)
+    assert kephex("extract", source, "--output", output).status == 0
+    assert output.stat().st_size > 0
+    assert output.stat().st_mode & 0o777 == 0o600
