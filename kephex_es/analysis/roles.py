@@ -3,7 +3,7 @@
 import numpy as np
 
 from kephex_es.analysis.kernels import Array, kernel, step
-from kephex_es.analysis.lexicon import ACRONYM, EPONYM, LINK, STOP, USUALLY_LOWER, VAGUE
+from kephex_es.analysis.lexicon import ACRONYM, EPONYM, FILLER, LINK, STOP, USUALLY_LOWER, VAGUE
 from kephex_es.analysis.scanner import BREAK, GLUED, NONPROSE
 from kephex_es.analysis.spellings import CAPITAL, DIGIT, FULL_STOP, INNER_CAPITAL, LETTER, NO_WORD, SINGLE, UPPER
 from kephex_es.analysis.tagger import ADJECTIVE, NAME, NOUN, NUMBER, TAG_COUNT, TAGS
@@ -47,7 +47,8 @@ def assign_roles(
             if form & FULL_STOP and not form & UPPER:  # an initial, or a title such as "St."
                 role &= FIRST | MIDDLE if form & CAPITAL else 0
             if lists & VAGUE and not form & CAPITAL and tags[token] != NOUN:
-                role &= ~(FIRST | LAST)
+                is_aside = previous & LAST and token + 1 < len(tags) and listed[spelling[token + 1]] & FILLER
+                role &= 0 if is_aside else ~(FIRST | LAST)  # "sold the firm last year"
         elif form == DIGIT and previous & LAST and tags[token - 1] == NAME and not places[token] & BREAK:
             role, tags[token] = MIDDLE | LAST, NUMBER  # "Apollo 11"
         if role and previous == LINKING and _is_one_name(spelling, places, shape, listed, case, token):

@@ -17,7 +17,7 @@ from kephex_es.ranking.terms import Term
 from kephex_es.ranking.vocabulary import choose
 from kephex_es.settings import Settings
 
-WEAK = 0.1
+WEAK = 0.05
 """A phrase that scores less is too weak to be a facet."""
 MOST_PHRASES = 1000
 

@@ -42,6 +42,7 @@ def phrases(text, **options):
         ("Machine Learning For Climate Science", {"machine learning", "climate science"}),
         ("New York is where the Bank of England was sued.", {"New York", "Bank of England"}),
         ("She has Parkinson’s disease.", {"Parkinson's disease"}),
+        ("They sold the shipyard last year.", {"shipyard"}),
         ("It was the pump's.", {"pump"}),
     ],
 )
@@ -121,4 +122,4 @@ def test_the_end_of_a_long_document_counts():
 
 
 def test_an_amount_is_no_phrase_however_often_it_is_given():
-    assert phrases("The bank lent 5 mln dlrs, and then 7 mln dlrs.") == ["bank"]
+    assert phrases("We owe the bank 5 mln dlrs, or perhaps 7 mln dlrs.") == ["bank"]
