@@ -1,24 +1,20 @@
-"""The tables of docs/related.md: nDCG@10 of related lists, with each kind of evidence in turn, and their latency.
+"""The table of docs/related.md: nDCG@10 of related lists, with each kind of evidence in turn.
 
-    python benchmarks/related.py FOLDER [--url URL] [--sets cisi bbc] [--latency 200000]
+    python benchmarks/related.py FOLDER [--url URL] [--sets cisi bbc]
 
 FOLDER holds one JSON Lines file a collection, plain or gzipped, with `id`, `title`, `text`, and `category` or `groups`.
 """
 
 import argparse
-import hashlib
-import random
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 
 from kephex_es.documents import Document
 from kephex_es.engine import Address, Connection, connect
-from kephex_es.evaluation.related import MORE_LIKE_THIS, MOST_QUESTIONS, compare, contenders, score_related
+from kephex_es.evaluation.related import MORE_LIKE_THIS, score_related
 from kephex_es.extraction import documents_of
 from kephex_es.queries import Mix
-from kephex_es.settings import Settings
 from kephex_es.sources import ReadOptions, read
 
 MIXES = {
@@ -47,34 +43,6 @@ def quality(files: dict[str, Path], connection: Connection) -> None:
     row(["mean", *map(fmean, zip(*rows, strict=True))])
 
 
-def latency(file: Path, sizes: list[int], connection: Connection) -> None:
-    heading(["Documents", "Method", "Median, ms", "95th percentile, ms"])
-    originals = load(file)
-    for size in sizes:
-        documents = grown(originals, size)
-        asked = sorted((each.id for each in documents), key=lambda id: hashlib.sha256(id.encode()).digest())
-        with contenders(documents, connection, Settings(), {"kephex": Mix()}) as methods:
-            questions = {id: {id} for id in asked[:MOST_QUESTIONS]}
-            compare(methods, questions)  # warms the engine
-            for score in compare(methods, questions):
-                row([f"{size:,}", score.method, score.median_ms, score.p95_ms])
-
-
-def grown(originals: list[Document], size: int) -> list[Document]:
-    """`size` documents. Each new one joins half the sentences of two others, so that none is a copy."""
-    chance = random.Random(0)
-
-    def half(document: Document) -> list[str]:
-        sentences = document.text.split(". ")
-        return chance.sample(sentences, (len(sentences) + 1) // 2)
-
-    documents = originals[:size]
-    while len(documents) < size:
-        first, second = chance.sample(originals, 2)
-        documents.append(replace(first, id=f"mixed-{len(documents)}", text=". ".join(half(first) + half(second))))
-    return documents
-
-
 def heading(names: list[str]) -> None:
     row(names)
     row(["---"] * len(names))
@@ -89,19 +57,11 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--url", help="The engine. By default KEPHEX_URL, or else the local engine.")
     parser.add_argument("--sets", nargs="+", metavar="NAME", help="Only these collections.")
-    parser.add_argument(
-        "--latency", nargs="+", type=int, metavar="N", help="Time the largest collection at these sizes instead."
-    )
     arguments = parser.parse_args()
     files = {file.name.partition(".")[0]: file for file in sorted(arguments.folder.glob("*.jsonl*"))}
-    if missing := set(arguments.sets or ()) - set(files) or not files:
-        parser.error(f"{arguments.folder} has no collection {'at all' if missing is True else sorted(missing)}")
-    files = {name: files[name] for name in arguments.sets or files}
-    connection = connect(Address(arguments.url))
-    if arguments.latency:
-        latency(max(files.values(), key=lambda file: file.stat().st_size), arguments.latency, connection)
-    else:
-        quality(files, connection)
+    if not files or not files.keys() >= set(arguments.sets or ()):
+        parser.error(f"The collections in {arguments.folder} are: {', '.join(files) or 'none'}.")
+    quality({name: files[name] for name in arguments.sets or files}, connect(Address(arguments.url)))
 
 
 if __name__ == "__main__":
