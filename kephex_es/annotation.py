@@ -13,7 +13,7 @@ from kephex_es.ranking import WEAK, Ranked
 
 TOP = 15
 """How many phrases a document gets weights for."""
-FEWEST_FACETS = 3
+FEWEST_FACETS = 5
 """Past this many, a phrase becomes a facet value only if it is not weak."""
 
 _SMALLEST_NUMBER = 0.001  # a weight of zero would fail the document
