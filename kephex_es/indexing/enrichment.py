@@ -10,7 +10,7 @@ from kephex_es.engine import Connection, path, scroll
 from kephex_es.errors import KephexError, SourceError
 from kephex_es.indexing import mapping
 from kephex_es.indexing.access import require_full_view
-from kephex_es.indexing.creation import KEEP_VECTORS
+from kephex_es.indexing.creation import KEEP_VECTORS, keeps_source
 from kephex_es.indexing.intake import take_in
 from kephex_es.indexing.options import RunOptions
 from kephex_es.indexing.results import Report
@@ -70,9 +70,7 @@ def _check(name: str, layout: Layout, settings: dict[str, str]) -> None:
     """Refuse an index whose documents cannot be written back as they are."""
     source = layout.mapping.get("_source", {})
     obstacles = {
-        "it does not keep all of each document in _source": (
-            source.get("enabled") is False or source.get("includes") or source.get("excludes")
-        ),
+        "it does not keep all of each document in _source": not keeps_source(layout.mapping),
         "its _source is rebuilt from the indexed values, not kept as it came": (
             source.get("mode", settings.get("index.mapping.source.mode", "stored")) != "stored"
             or settings.get("index.derived_source.enabled") == "true"

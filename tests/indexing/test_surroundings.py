@@ -10,7 +10,7 @@ from kephex_es import EngineError, UsageError
 from kephex_es.engine import path
 from kephex_es.engine.dialect import Dialect
 from kephex_es.layout import Layout, fields_of, state_index
-from support.indices import ARTICLES, fates, stored
+from support.indices import ARTICLES, fates, indices, stored
 from support.proxy import Reply, rewrite
 
 FEW = ARTICLES[:5]
@@ -31,7 +31,6 @@ def refusal(reason):
 def test_a_template_does_not_change_what_is_stored(index, connection, template):
     template(
         settings={"index.default_pipeline": "absent", "index.final_pipeline": "absent"},
-        mappings={"_source": {"excludes": ["text", "token"]}, "_routing": {"required": True}},
         aliases={f"{index.name}-all": {}},
     )
     assert fates(index.add(FEW)) == (5, 0, 0, 0)
@@ -39,6 +38,23 @@ def test_a_template_does_not_change_what_is_stored(index, connection, template):
     held = {id: fields_of(source) for id, source in stored(connection, index.name).items()}
     assert held == {article["id"]: article for article in FEW}
     assert not connection.exists(path(f"{index.name}-all"))
+
+
+@pytest.mark.parametrize("source", [{"excludes": ["text"]}, {"enabled": False}])
+def test_a_template_that_would_lose_text_is_refused(index, connection, template, source):
+    template(mappings={"_source": source})
+    with pytest.raises(EngineError, match=r"An index template stands in the way.*_source"):
+        index.add(FEW)
+    assert not indices(connection, index.name)
+
+
+def test_a_template_that_requires_routing_is_overruled_or_named(index, connection, template):
+    template(mappings={"_routing": {"required": True}})
+    if connection.dialect.name == "opensearch":
+        assert index.add(FEW).indexed == 5
+    else:
+        with pytest.raises(EngineError, match="An index template stands in the way"):
+            index.add(FEW)
 
 
 def test_enriching_leaves_an_application_its_alias(index, connection, template):
