@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from os.path import commonprefix
+from itertools import takewhile
 
 from kephex_es import languages
 from kephex_es.languages.folding import UNSPACED
@@ -68,7 +68,7 @@ class Highlighter:
 
     def _are_kin(self, one: str, other: str) -> bool:
         """Whether a stemmer would be likely to join two folded words."""
-        shared = len(commonprefix([one, other]))  # noqa: RUF071 (words, not paths)
+        shared = sum(takewhile(bool, map(str.__eq__, one, other)))
         endings = {one[shared:], other[shared:]} - {""}
         inflected = endings <= {"e", *self._language.family_endings}
         return not endings or (shared >= 4 and inflected) or (shared >= 6 and max(map(len, endings)) <= 5)
