@@ -12,6 +12,16 @@ from kephex_es.settings import Settings
 from kephex_es.store import new_model
 
 SHARDS = "index.number_of_shards"
+_KEPT = (
+    SHARDS,
+    "index.analysis.",
+    "index.auto_expand_replicas",
+    "index.mapping.total_fields.",
+    "index.max_",
+    "index.number_of_replicas",
+    "index.query.",
+    "index.similarity.",
+)
 
 
 def create(connection: Connection, name: str, settings: Settings, shards: int | None, live: Layout | None) -> Layout:
@@ -67,8 +77,7 @@ def remove(connection: Connection, index: str) -> None:
 def kept_settings(connection: Connection, live: Layout) -> dict[str, Any]:
     """The engine settings that pass from one generation to the next."""
     settings = connection.request("GET", path(live.index, "_settings"), params={"flat_settings": True})
-    kept = (SHARDS, "index.auto_expand_replicas", "index.number_of_replicas", "index.analysis.")
-    return {key: value for key, value in settings[live.index]["settings"].items() if key.startswith(kept)}
+    return {key: value for key, value in settings[live.index]["settings"].items() if key.startswith(_KEPT)}
 
 
 def _inherit(connection: Connection, live: Layout, body: dict[str, Any]) -> None:
@@ -76,4 +85,5 @@ def _inherit(connection: Connection, live: Layout, body: dict[str, Any]) -> None
     ours = {"kephex", *live.analysed}
     body["mappings"]["properties"] |= {k: v for k, v in live.mapping["properties"].items() if k not in ours}
     body["mappings"]["_meta"] = live.mapping["_meta"] | body["mappings"]["_meta"]
+    body["mappings"] |= {key: value for key, value in live.mapping.items() if key == "runtime"}
     body["settings"] |= kept_settings(connection, live)

@@ -119,3 +119,16 @@ def test_rejects_are_private_and_never_go_into_another_file(index, tmp_path):
     assert index.add(source, rejects=rejects).failed == index.add(source, rejects=rejects).failed == 1
     assert len(rejects.read_text().splitlines()) == 2
     assert rejects.stat().st_mode & 0o077 == 0
+
+
+def test_a_rebuild_keeps_what_the_users_own_queries_rest_on(index, connection):
+    index.add(FEW)
+    tuned = {"index.mapping.total_fields.limit": "2000", "index.max_result_window": "50000"}
+    connection.request("PUT", path(index.name, "_settings"), tuned)
+    runtime = {"section": {"type": "keyword"}} if connection.dialect.name == "elasticsearch" else None
+    if runtime:
+        connection.request("PUT", path(index.name, "_mapping"), {"runtime": runtime})
+    index.rebuild()
+    [described] = connection.request("GET", path(index.name), params={"flat_settings": True}).values()
+    assert described["settings"].items() >= tuned.items()
+    assert described["mappings"].get("runtime") == runtime
