@@ -1,4 +1,4 @@
-"""The tables of docs/explorer.md: how long the page takes to answer, and what its HTTP API adds to the engine's time.
+"""The table of docs/explorer.md: how long the page takes to answer.
 
     python benchmarks/explorer.py FILE [--documents 20000] [--rounds 30] [--url URL]
 
@@ -13,21 +13,16 @@ import shutil
 import statistics
 import subprocess
 import sys
-import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from itertools import islice
 from pathlib import Path
 
-import orjson
-import urllib3
 from playwright.sync_api import Page, sync_playwright
 
 from kephex_es.extraction import documents_of
 from kephex_es.index import Index
-from kephex_es.queries import Reader
 from kephex_es.sources import read
 
 WARM_UP = 10
@@ -98,40 +93,6 @@ def interactions(page: Page, site: str, index: Index, phrases: list[str]) -> Non
         print(f"| {name} | {statistics.median(own):.0f} | {sorted(own)[int(0.95 * (len(own) - 1))]:.0f} |")
 
 
-def overheads(site: str, index: Index, phrases: list[str]) -> None:
-    """The engine has seen each request once before it is timed, so its caches favour neither way."""
-    http, sent = urllib3.PoolManager(), []
-    recorder = Reader(index.name, index.connection, on_request=lambda *request: sent.append(request))
-
-    def call(method: str, url: str, **options: object) -> None:
-        reply = http.request(method, url, **options)
-        assert reply.status == 200, reply.data
-        orjson.loads(reply.data)
-
-    def by_hand() -> None:
-        for method, path, body in sent:
-            call(method, index.connection.url.rstrip("/") + path, json=body)
-
-    times = defaultdict(list)
-    for phrase in phrases:
-        id = index.search(phrases=[phrase]).hits[0].id
-        for endpoint, name, value in [("facets", "q", phrase), ("search", "q", phrase), ("related", "id", id)]:
-            sent.clear()
-            getattr(recorder, endpoint)(value)
-            through_api = partial(call, "GET", f"{site}api/{endpoint}", fields={name: value})
-            times[endpoint].append((milliseconds(by_hand), milliseconds(through_api)))
-    print("\n| Request | By hand, median ms | Through the API, median ms |\n|---|---|---|")
-    for endpoint, pairs in times.items():
-        direct, indirect = map(statistics.median, zip(*pairs[WARM_UP:], strict=True))
-        print(f"| `{endpoint}` | {direct:.1f} | {indirect:.1f} |")
-
-
-def milliseconds(action: Callable[[], None]) -> float:
-    start = time.perf_counter()
-    action()
-    return 1000 * (time.perf_counter() - start)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("file", type=Path)
@@ -146,11 +107,9 @@ def main() -> None:
             print(f"{report.indexed:,} documents\n")
             phrases = [facet.phrase for facet in index.facets(size=WARM_UP + arguments.rounds).facets]
             random.Random(0).shuffle(phrases)
-            with served(index) as site:
-                with sync_playwright() as playwright:
-                    browser = playwright.chromium.launch(executable_path=arguments.chromium)
-                    interactions(browser.new_page(viewport={"width": 1440, "height": 900}), site, index, phrases)
-                overheads(site, index, phrases)
+            with served(index) as site, sync_playwright() as playwright:
+                browser = playwright.chromium.launch(executable_path=arguments.chromium)
+                interactions(browser.new_page(viewport={"width": 1440, "height": 900}), site, index, phrases)
         finally:
             index.drop()
 

@@ -25,7 +25,7 @@ from kephex_es.settings import Method
 
 SETS = ("inspec-test", "duc2001-test", "semeval2010-test", "krapivin-test", "theses100")
 TOP = 15
-SAMPLE = 20
+SAMPLE = 10
 """The slow peers read only this many documents of each set, evenly spaced."""
 
 

@@ -37,7 +37,7 @@ class _CompileNotice(event.Listener):
     def on_start(self, started: event.Event) -> None:
         if not self.given and started.data["dispatcher"].py_func.__module__.startswith("kephex_es"):
             self.given = True
-            logging.getLogger("kephex_es").warning("Compiling for this machine. This happens once, in under a minute.")
+            logging.getLogger("kephex_es").warning("Compiling what this needs, for this machine. Later runs reuse it.")
 
     def on_end(self, ended: event.Event) -> None:
         pass

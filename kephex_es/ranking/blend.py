@@ -13,13 +13,14 @@ from kephex_es.ranking.signals import SIGNALS
 from kephex_es.ranking.spans import Spans
 from kephex_es.settings import Settings
 
-SHORTLIST = 200
-"""The candidates of one document that are scored. More hardly ever change its first fifteen."""
+SHORTLIST = (60, 200)
+"""The fewest and the most candidates that are scored, at one for four tokens. More seldom change the first fifteen."""
 _PAIR_DF, _COLLECTION, _IN_TITLE = map(SIGNALS.index, ("pair_df", "collection_size", "in_title"))
 
 
 def shortlist(batch: Batch, top: int = 1) -> candidates.Candidates:
-    return candidates.find(batch.tokens, batch.words, max(SHORTLIST, 4 * top))
+    most = np.clip((batch.tokens.bounds[:, 2] - batch.tokens.bounds[:, 0]) // 4, *SHORTLIST)
+    return candidates.find(batch.tokens, batch.words, np.maximum(most, 4 * top))
 
 
 def score(batch: Batch, corpus: Corpus, settings: Settings, top: int) -> Spans:

@@ -55,16 +55,17 @@ class Candidates(NamedTuple):
         )
 
 
-def find(tokens: Tokens, words: Words, most: int) -> Candidates:
+def find(tokens: Tokens, words: Words, most: int | Array) -> Candidates:
     """Every span of up to `LONGEST` words that its tokens' roles allow: the `most` likeliest in each document."""
     sizes = LONGEST * (tokens.bounds[:, 2] - tokens.bounds[:, 0])
-    rows, work = np.empty(np.minimum(sizes, most).sum(), CANDIDATE), np.empty(sizes.max(initial=0) + 1, CANDIDATE)
-    offsets = _find(tokens, words, most, rows, work)
+    limits = np.minimum(sizes, most)
+    rows, work = np.empty(limits.sum(), CANDIDATE), np.empty(sizes.max(initial=0) + 1, CANDIDATE)
+    offsets = _find(tokens, words, limits, rows, work)
     return Candidates(offsets, rows[: offsets[-1]])
 
 
 @kernel
-def _find(tokens: Tokens, words: Words, most: int, rows: Array, work: Array) -> Array:
+def _find(tokens: Tokens, words: Words, limits: Array, rows: Array, work: Array) -> Array:
     offsets = np.zeros(len(tokens.bounds) + 1, np.int64)
     table, numbers = np.empty(capacity(len(work)), np.uint64), np.empty(capacity(len(work)), np.int32)
     openers, histogram = np.empty(len(work), np.int32), np.empty(256, np.int64)
@@ -80,7 +81,7 @@ def _find(tokens: Tokens, words: Words, most: int, rows: Array, work: Array) -> 
         found = 0
         for token in openers[:count]:
             found = _add_spans_from(tokens, words, token, (first, body, end), own, numbers, work, found)
-        offsets[document + 1] = _keep_likeliest(work[:found], most, histogram, rows, offsets[document])
+        offsets[document + 1] = _keep_likeliest(work[:found], limits[document], histogram, rows, offsets[document])
     return offsets
 
 
