@@ -100,7 +100,7 @@ def _fold(spellings: Spellings, lexicon: Lexicon) -> tuple[Array, Words, Strings
     """Each spelling's word, and the table and texts of those."""
     is_lower = spellings.lower == np.arange(len(spellings.lower))
     lower = spellings.texts.take(np.flatnonzero(is_lower)).texts()
-    numbers, folded = Strings.of(map(lexicon.language.fold, lower)).distinct()
+    numbers, folded = Strings.of(lexicon.language.folding.fold_all(lower)).distinct()
     hashes, factors = hash_words(*folded)
     listed = lexicon.listed(hashes) & (lexicons.VAGUE | lexicons.FILLER)
     words = Words(hashes, factors, word_ids(hashes), lexicon.zipf(hashes), listed)

@@ -1,5 +1,7 @@
 """Telling where sentences, headings and list items begin, and which line breaks only wrap a sentence."""
 
+import numpy as np
+
 from kephex_es.analysis.kernels import Array, kernel, step
 from kephex_es.analysis.lexicon import ABBREVIATION, BYLINE, STOP, USUALLY_LOWER
 from kephex_es.analysis.scanner import BREAK, GLUED, LINE, NONPROSE, SENTENCE
@@ -17,12 +19,14 @@ def mark_layout(
     count = len(places)
     line = 0
     while line < count:
-        following = _line_end(places, line)
-        if _is_code(text, starts, ends, places, line, following):
+        following, has_code = _line_end(places, line), False
+        for token in range(line, following):
+            has_code |= places[np.uint64(token)] & NONPROSE != 0 and text[starts[token]] != ord("&")
+        if has_code and _is_code(text, starts, ends, line, following):
             for token in range(line, following):
                 places[token] |= NONPROSE
         for token in range(
-            line, _byline_end(text, starts, ends, places, spelling, shape, listed, case, line, following)
+            line, _byline_end(text, starts, ends, places, spelling, shape, listed, case, line, following, has_code)
         ):
             places[token] |= NONPROSE if shape[spelling[token]] & CAPITAL or listed[spelling[token]] & BYLINE else 0
         if following < count and _ends_block(
@@ -30,11 +34,13 @@ def mark_layout(
         ):
             places[following] |= BREAK | SENTENCE
         line = following
-    pending = False
+    pending, own = False, shape[0]
     for token in range(count):
-        own = shape[spelling[token]]
+        before, own = own, shape[np.uint32(spelling[token])]
         if own & (LETTER | DIGIT):
-            if pending or (own & CAPITAL and _follows_initials(places, spelling, shape, listed, case, token)):
+            if pending or (
+                before & FULL_STOP and own & CAPITAL and _follows_initials(places, spelling, shape, listed, case, token)
+            ):
                 places[token] |= BREAK | SENTENCE
             pending = False
         else:
@@ -47,24 +53,19 @@ def mark_layout(
 @step
 def _line_end(places: Array, line: int) -> int:
     end = line + 1
-    while end < len(places) and not places[end] & LINE:
+    while end < len(places) and not places[np.uint64(end)] & LINE:
         end += 1
     return end
 
 
 @step
-def _is_code(text: Array, starts: Array, ends: Array, places: Array, line: int, end: int) -> bool:
+def _is_code(text: Array, starts: Array, ends: Array, line: int, end: int) -> bool:
     if ends[end - 1] - starts[line] > _WIDEST_COLUMN:
         return False
     last = starts[end - 1]
     while text[last + 1] > ord(" "):
         last += 1
-    has_code = False
-    for token in range(line, end):
-        has_code |= bool(places[token] & NONPROSE) and text[starts[token]] != ord("&")
-    return has_code and (
-        text[last] == ord(";") or text[last] == ord("{") or (text[last] == ord(":") and text[last - 1] == ord(")"))
-    )
+    return text[last] == ord(";") or text[last] == ord("{") or (text[last] == ord(":") and text[last - 1] == ord(")"))
 
 
 @step
@@ -79,6 +80,7 @@ def _byline_end(
     case: Array,
     line: int,
     end: int,
+    has_code: bool,
 ) -> int:
     """The token up to which the line's names are its author's: after "By", before "wrote:" or beside a mail address."""
     token = line
@@ -94,6 +96,8 @@ def _byline_end(
         return line
     if text[starts[end - 1]] == ord(":") and listed[spelling[end - 2]] & BYLINE:
         return end
+    if not has_code:
+        return line
     has_address, small = False, 0
     for token in range(line, end):
         small += shape[spelling[token]] & (LETTER | CAPITAL) == LETTER

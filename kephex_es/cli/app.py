@@ -58,6 +58,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     """Run the command line, and exit: 0 all done, 1 something failed, 2 wrong usage."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    bytes(30 << 20)  # once it has freed so large a block, glibc reuses a batch's memory rather than unmapping it
     sys.setswitchinterval(0.0002)  # a worker back from a short kernel would otherwise wait 5 ms for the GIL
     gc.set_threshold(100_000)  # batches are many small objects with no cycles
     get_command(build_app()).main(arguments, prog_name="kephex")

@@ -4,6 +4,7 @@ import gzip
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +34,7 @@ class Folding:
         self._elisions = frozenset(elision.removesuffix("'") for elision in elisions)
         self.known = {**learnt, **_pairs(facts.get("irregular", ""))}
         """The base of each form that the endings would get wrong."""
+        self.remembered = lru_cache(1 << 18)(self.fold)
 
     def fold(self, word: str) -> str:
         """A word without its case, inflection and possessive; the parts of a compound, with spaces between.
@@ -46,6 +48,16 @@ class Folding:
             parts = [self._fold_part(part) for part in re.split(f"([{UNSPACED}])", word)]
             return " ".join(filter(None, parts))
         return self.uninflect(word) if word.isalpha() else self._fold_part(word)
+
+    def fold_all(self, words: Iterable[str]) -> list[str]:
+        """Lower-case `words`, folded. Most plainly stay as they are, which is quick to see."""
+        known, last_letters, is_simple = self.known, self._last_letters, not self._compounds
+        return [
+            word
+            if is_simple and word[-1:] not in last_letters and word.isalnum() and word.isascii() and word not in known
+            else self.remembered(word)
+            for word in words
+        ]
 
     def _fold_part(self, word: str) -> str:
         word = _IGNORED.sub("", word)

@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Callable
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from typing import Any
 
 from kephex_es.languages.catalogue import CATALOGUE, DATA, entry
@@ -23,11 +23,14 @@ class Language:
         self.forms_file, self.model_file = DATA / f"{code}.forms.gz", DATA / f"{code}.npz"
 
     @cached_property
-    def fold(self) -> Callable[[str], str]:
-        """`Folding.fold`, with a memory."""
+    def folding(self) -> Folding:
         rules = self.facts.get("folding", {})
         learnt = read_forms(self.forms_file) if "likely" in rules else {}
-        return lru_cache(1 << 18)(Folding(rules, self.lists.get("elision", ()), learnt).fold)
+        return Folding(rules, self.lists.get("elision", ()), learnt)
+
+    @property
+    def fold(self) -> Callable[[str], str]:
+        return self.folding.remembered
 
 
 @cache

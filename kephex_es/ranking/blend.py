@@ -27,7 +27,7 @@ def score(batch: Batch, corpus: Corpus, settings: Settings, top: int) -> Spans:
     model = load(settings.model)
     found = shortlist(batch, top)
     blocks = describe(batch, corpus, settings, found, model.priors)
-    scores = [predict(model.network, block) * np.where(_is_everywhere(block), 0.3, 1) for block in blocks]
+    scores = [predict(model.network, block) * np.where(_is_everywhere(block), 0.15, 1) for block in blocks]
     return found.scored(np.concatenate([np.zeros(0), *scores]) * _wholeness(found.rows))
 
 
