@@ -14,6 +14,7 @@ SNIPPET = 240
 _MARKS = r"\u00ad\u0300-\u036f\u05b0-\u05bd\u064b-\u065f\u0900-\u0963\u0970-\u0dff\u200c"
 _LETTER = rf"(?:[^\W{UNSPACED}]|[{_MARKS}])"
 _WORD = re.compile(rf"[{UNSPACED}]|(?:(?<![\w.])\.)?{_LETTER}+(?:\.{_LETTER}+|['’]s\b)*(?:\+\+|#)?")
+_WHOLE_WORD = re.compile(f"(?<!{_LETTER})(?:{_WORD.pattern})")  # milliseconds to compile, so no query's pattern has it
 _JOINT = re.compile(r"[-‐‑–'’]|[^\S\n]*\n?[^\S\n]*")
 _SPACES = re.compile(r"\s+")
 _LEAD_IN = 60
@@ -31,7 +32,7 @@ class Highlighter:
         telling = typed.difference(self._language.lists.get("stop", ())) or typed
         self._wanted = {self._language.fold(word) for word in telling}
         starts = sorted({re.escape(word[:3]) for word in telling | self._wanted if word})
-        self._starts = re.compile(rf"(?<!{_LETTER})(?:{'|'.join(starts)})", re.IGNORECASE) if starts else None
+        self._starts = re.compile("|".join(starts), re.IGNORECASE) if starts else None
 
     def whole(self, text: str) -> list[Segment]:
         return _segments(text, list(self._matches(text)), 0, len(text))
@@ -58,7 +59,7 @@ class Highlighter:
             return
         found = end = 0
         for start in self._starts.finditer(text):
-            if start.start() >= end and (word := _WORD.match(text, start.start())):
+            if start.start() >= end and (word := _WHOLE_WORD.match(text, start.start())):
                 folded = self._language.fold(word[0])
                 if wanted := next((wanted for wanted in self._wanted if self._are_kin(folded, wanted)), None):
                     found, end = found + 1, word.end()
