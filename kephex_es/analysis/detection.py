@@ -37,8 +37,9 @@ _WINDOW, _MOST_WINDOWS, _LONGEST_WORD = 32, 64, 24
 _COST, _KNOWN, _TELLING, _LETTERS, _WORD, _OWN = range(6)
 """The rows of a document's tally, with a column for each language: its cost so far; the words in its list; the words
 that no English text would have; its script's letters; the cost of the present word. The last row has these counts:"""
-_WORDS, _SMALL, _SMALL_ENGLISH, _RUNNING, _RUNNING_SHORT = range(5)
-"""All words; those in lower case; of those, the English ones, and the ones before a space; of the last, the short."""
+_WORDS, _SMALL, _SMALL_ENGLISH, _RUNNING, _RUNNING_SHORT, _FIGURES = range(6)
+"""All words; those in lower case; of those, the English ones, and the ones before a space; of the last, the short.
+And the numbers."""
 
 
 class Model(NamedTuple):
@@ -115,6 +116,7 @@ def _read_window(text: Array, first: int, end: int, kinds: Array, scripts: Array
     """Count the letters of `text[first:end]`, and weigh the words that begin there, but no pieces of code."""
     for at in range(first, end):
         point = text[np.uint64(at)]
+        tally[_OWN, _FIGURES] += kinds[point] == DIGIT and text[at - 1] == ord(" ")
         if kinds[point] >= LOWER:
             script, before = scripts[point >> 4], text[at - 1]
             tally[_LETTERS, script] += 3 if script in (_CHINESE, _JAPANESE, _KOREAN) else 1
@@ -221,5 +223,6 @@ def _verdict(tally: Array) -> int:
     is_prose = own[_RUNNING] >= 16 or (own[_RUNNING] >= 6 and own[_RUNNING_SHORT] > 0)
     is_prose |= own[_RUNNING] >= 9 and own[_SMALL_ENGLISH] == 0
     is_prose &= 3 * own[_RUNNING] > 2 * own[_SMALL]  # a list has more commas
+    is_prose &= 4 * own[_FIGURES] < own[_WORDS]  # and a table has more numbers
     is_foreign = (is_prose and 3 * own[_SMALL_ENGLISH] < own[_SMALL]) or 3 * tally[_TELLING, _NONE] > own[_WORDS] + 3
     return _NONE if is_foreign else _ENGLISH

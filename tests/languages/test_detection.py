@@ -61,6 +61,7 @@ def test_a_few_words_can_be_enough(text, code):
         "The sign read 地铁 and pointed to the subway.",
         "α-synuclein and β-amyloid",
         "x = foo(bar, baz); y = qux[i] + de_la(x)",
+        "Qty 14 pcs vs 12 pcs, wt 3.5 lbs vs 4 lbs, vol 20 cbm vs 31 cbm, amt 70 usd vs 64 usd, pkg 9 ctn vs 8 ctn",
     ],
 )
 def test_short_and_odd_english_stays_english(text):
