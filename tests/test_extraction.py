@@ -12,7 +12,8 @@ from kephex_es.pipeline import batching
 ARTICLES = [json.loads(line) for line in (files("kephex_es") / "sample/articles.jsonl").read_text("utf-8").splitlines()]
 METHODS = ["blend", "teket", "soc-pmi", "tfidf"]
 PIECES = [
-    *"wind turbine Solar PANELS heat-pump of the 's ’s C++ .NET U.S. 5G 12 Dr. é ﬁ İ ß Σ 城市 метро By wrote".split(),
+    *["wind", "turbine", "Solar", "PANELS", "heat-pump", "of", "the", "'s", "’s", "C++", ".NET", "U.S.", "5G", "12"],
+    *["Dr.", "é", "ﬁ", "İ", "ß", "Σ", "城市", "метро", "By", "wrote"],
     *"-.,:;!?()<>$`&#=@/\\_'\"",
     *["\n", "\r\n", "\n\n", "-\n", "\t", "\u00ad", "\u0301", "\0", "\x1b[", "🐍", "```", "http://", "\ud800"],
     *[" "] * 40,

@@ -1,7 +1,7 @@
 """A linear part-of-speech tagger that decides from left to right.
 
-Most features depend on one word, so their weights are summed once for each distinct spelling. A word with a single usual tag
-costs nothing more. Another is first scored by those sums alone, and by its context too only if no tag leads clearly.
+Most features depend on one word, so their weights are summed once for each distinct spelling. A word with a single
+usual tag costs nothing more. Another is scored by those sums, and by its context too only if no tag leads clearly.
 """
 
 from typing import Any

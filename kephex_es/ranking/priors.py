@@ -1,4 +1,4 @@
-"""Which words and phrases the people who labelled the training documents chose more often than their signals predict."""
+"""Which words and phrases the training documents' labellers chose more often than their signals predict."""
 
 from typing import NamedTuple, Self
 
