@@ -223,6 +223,6 @@ def test_a_run_outlasts_a_restart_of_the_engine(own_engine, monkeypatch):
     with closing(Proxy(own_engine.url)) as proxy, closing(connect(Address(own_engine.url))) as connection:
         Index("steady", own_engine.url).add(FIRST)
         proxy.inject(on_documents(restart), times=None)
-        assert fates(Index("restarted", proxy.url).add(FIRST)) == (24, 0, 0, 0)
+        assert fates(Index("interrupted", proxy.url).add(FIRST)) == (24, 0, 0, 0)
         restarts[0].join()
-        assert state(connection, "restarted") == state(connection, "steady")
+        assert state(connection, "interrupted") == state(connection, "steady")

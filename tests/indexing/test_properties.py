@@ -87,7 +87,7 @@ def test_each_value_has_one_kind(value, kind, form):
 
 def test_any_record_can_be_kept_as_a_reject(tmp_path):
     file = tmp_path / "rejects.jsonl"
-    file.write_text('{"record": "earlier"}\n')
+    file.write_text('{"origin":"a.csv:2","reason":"no text","record":"earlier"}\n')
     rejects = Rejects(file, print)
     for record in (b"caf\xe9", {"half": "\ud83d"}, {1: 2**70}):
         rejects.add(Reject("in\udce9.csv:1", "bad", record))
