@@ -21,7 +21,7 @@ from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 
-from kephex_es.extraction import documents_of
+from kephex_es.documents import documents_of
 from kephex_es.index import Index
 from kephex_es.sources import read
 

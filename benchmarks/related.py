@@ -10,10 +10,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from statistics import fmean
 
-from kephex_es.documents import Document
+from kephex_es.documents import Document, documents_of
 from kephex_es.engine import Address, Connection, connect
 from kephex_es.evaluation.related import MORE_LIKE_THIS, score_related
-from kephex_es.extraction import documents_of
 from kephex_es.queries import Mix
 from kephex_es.sources import ReadOptions, read
 

@@ -1,7 +1,10 @@
 """What readers produce and every later step consumes."""
 
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
+
+from kephex_es.errors import SourceError
 
 
 @dataclass(slots=True)
@@ -28,3 +31,16 @@ class Reject:
     reason: str
     record: Any = None
     """As much of the record as could be read."""
+
+
+def documents_of(
+    records: Iterable[Document | Reject], on_reject: Callable[[Reject], None] | None = None
+) -> Iterator[Document]:
+    """The documents among `records`. A reject raises `SourceError`, unless `on_reject` takes it."""
+    for record in records:
+        if isinstance(record, Document):
+            yield record
+        elif on_reject:
+            on_reject(record)
+        else:
+            raise SourceError(f"{record.origin}: {record.reason}")

@@ -19,3 +19,8 @@ class NotFoundError(KephexError):
 
 class EngineError(KephexError):
     """The search engine cannot be reached, or refused a request."""
+
+
+def install_command(extra: str) -> str:
+    """The fix that a message names when an optional part is missing."""
+    return f"pip install 'kephex-es[{extra}]'"

@@ -12,8 +12,7 @@ from typing import Any, TypeVar, overload
 from kephex_es import languages, sources
 from kephex_es.analysis import Batch, analyse
 from kephex_es.corpus import Corpus, Counts, additions, count
-from kephex_es.documents import Document, Reject
-from kephex_es.errors import SourceError
+from kephex_es.documents import Document, Reject, documents_of
 from kephex_es.keyphrases import DetailedKeyphrase, Extracted, Keyphrase
 from kephex_es.pipeline import Spool, batches, ordered_map
 from kephex_es.pipeline.reporting import Progress, no_progress, silence
@@ -70,18 +69,6 @@ def extract(
         batch = analyse(list(documents), settings)
         return _lists(batch, Corpus(count(batch), settings), settings, wanted)[0]
     return (result for results in extract_batches(documents, settings, wanted, workers, list) for result in results)
-
-
-def documents_of(
-    records: Iterable[Document | Reject], on_reject: Callable[[Reject], None] | None = None
-) -> Iterator[Document]:
-    for record in records:
-        if isinstance(record, Document):
-            yield record
-        elif on_reject:
-            on_reject(record)
-        else:
-            raise SourceError(f"{record.origin}: {record.reason}")
 
 
 def extract_batches(

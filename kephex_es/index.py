@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from kephex_es.engine import Address, Connection, check_index_name, connect
-from kephex_es.errors import KephexError, UsageError
+from kephex_es.errors import KephexError, UsageError, install_command
 from kephex_es.indexing.options import RunOptions
 from kephex_es.indexing.results import Deletion, Report, Status
 from kephex_es.layout import Layout
@@ -174,7 +174,7 @@ def _cluster(
     if scheduler is None:
         return nullcontext()
     if not find_spec("distributed"):
-        raise KephexError("A scheduler needs the dask extra. Run: pip install 'kephex-es[dask]'")
+        raise KephexError(f"A scheduler needs the dask extra. Run: {install_command('dask')}")
     from kephex_es.pipeline.cluster import cluster_at
     from kephex_es.sources.reading import once
 

@@ -1,15 +1,13 @@
-import json
 import random
 import socket
-from importlib.resources import files
 
 import pytest
 
 import kephex_es as kephex
 from kephex_es import languages
 from kephex_es.pipeline import batching
+from support.indices import ARTICLES
 
-ARTICLES = [json.loads(line) for line in (files("kephex_es") / "sample/articles.jsonl").read_text("utf-8").splitlines()]
 METHODS = ["blend", "teket", "soc-pmi", "tfidf"]
 PIECES = [
     *["wind", "turbine", "Solar", "PANELS", "heat-pump", "of", "the", "'s", "’s", "C++", ".NET", "U.S.", "5G", "12"],

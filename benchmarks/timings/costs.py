@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from kephex_es.corpus import Counts, count
+from kephex_es.documents import documents_of
 from kephex_es.engine import path
-from kephex_es.extraction import documents_of
 from kephex_es.indexing import steps
 from kephex_es.indexing.forms import Ballot
 from kephex_es.indexing.ledger import Ledger

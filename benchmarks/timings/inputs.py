@@ -9,7 +9,7 @@ from typing import Any
 
 import orjson
 
-from kephex_es.extraction import documents_of
+from kephex_es.documents import documents_of
 from kephex_es.sources import read
 from timings.recipe import abstracts
 

@@ -12,8 +12,8 @@ import urllib3
 from playwright.sync_api import sync_playwright
 
 from explorer import WARM_UP, interactions, served
+from kephex_es.documents import documents_of
 from kephex_es.evaluation.related import DEPTH, MOST_QUESTIONS, compare, more_like_this
-from kephex_es.extraction import documents_of
 from kephex_es.index import Index
 from kephex_es.queries import Reader
 from kephex_es.sources import read

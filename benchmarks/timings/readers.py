@@ -18,7 +18,7 @@ import pyarrow
 import pyarrow.parquet
 from matplotlib.figure import Figure
 
-from kephex_es.extraction import documents_of
+from kephex_es.documents import documents_of
 from kephex_es.sources import read
 from timings.bench import SMALL, Bench
 from timings.clock import cores, run, seconds

@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 
 from kephex_es.analysis.kernels import Array
+from kephex_es.analysis.strings import decode
 
 SPACE, NEWLINE, SYMBOL, HYPHEN, APOSTROPHE, MARK, DIGIT, LOWER, UPPER = range(9)
 """Words are made of `MARK` and later kinds. Letters that have no case count as `LOWER`."""
@@ -33,7 +34,7 @@ _EXCEPTIONS = {
 def kinds() -> Array:
     """The kind of every code point."""
     table = np.full(0x110000, SYMBOL, np.uint8)
-    basic = np.arange(0x10000, dtype=np.uint32).tobytes().decode("utf-32-le", "surrogatepass")
+    basic = decode(np.arange(0x10000, dtype=np.uint32))
     table[:0x10000] = [_BY_CATEGORY.get(category, SYMBOL) for category in map(unicodedata.category, basic)]
     table[0x20000:0x40000] = LOWER
     for kind, characters in _EXCEPTIONS.items():

@@ -93,11 +93,11 @@ def context_features(rows: Array, hashes: Array, kinds: Array, around: tuple[int
 
 
 @step
-def neighbour(spelling: Array, places: Array, token: int, distance: int, nothing: int) -> int:
-    """The spelling `distance` (-1, 1 or 2) tokens away, or `nothing` if that is in another sentence."""
+def neighbour(spelling: Array, places: Array, token: int, distance: int) -> int:
+    """The spelling `distance` (-1, 1 or 2) tokens away, or the empty one if that is in another sentence."""
     other = token + distance
     if other >= len(spelling) or (places[max(token, other)] | places[token + (distance > 0)]) & SENTENCE:
-        return nothing
+        return 0
     return int(spelling[other])
 
 
@@ -139,10 +139,10 @@ def _tag(spelling: Array, places: Array, rows: Array, kinds: Array, hashes: Arra
         pending, count = undecided[:count], 0
         for token in pending:
             own = int(spelling[token])
-            before, after = neighbour(spelling, places, token, -1, 0), neighbour(spelling, places, token, 1, 0)
+            before, after = neighbour(spelling, places, token, -1), neighbour(spelling, places, token, 1)
             sums = lanes.add(lanes.row(views, 4 * own + OWN), views, 4 * before + BEFORE)
             sums = lanes.add(sums, views, 4 * after + AFTER)
-            sums = lanes.add(sums, views, 4 * neighbour(spelling, places, token, 2, 0) + AFTER_NEXT)
+            sums = lanes.add(sums, views, 4 * neighbour(spelling, places, token, 2) + AFTER_NEXT)
             if not margin:
                 context_features(context, hashes, kinds, (before, own, after), history_at(tags, places, token))
                 for feature in range(CONTEXT_FEATURES):

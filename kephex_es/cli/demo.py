@@ -10,6 +10,7 @@ import kephex_es
 from kephex_es.cli import extras, output, views
 from kephex_es.cli.connection import Server
 from kephex_es.cli.indexing import open_index, summarise
+from kephex_es.errors import install_command
 
 SAMPLE = Path(kephex_es.__file__).parent / "sample" / "articles.jsonl"
 ARTICLE = "why-wind-went-to-sea"
@@ -46,5 +47,5 @@ def demo(
     output.line()
     output.line("Or explore it in a browser", "bold")
     if not extras.is_installed("web"):
-        output.line(f"  {extras.install_command('web')}")
+        output.line(f"  {install_command('web')}")
     output.line(f"  {shlex.join(['kephex', 'serve', '--index', name, *where])}")

@@ -70,9 +70,9 @@ def train(
 def _eval_related(
     sources: Sources, reading: Reading, settings: Settings, server: Server, group_field: str, as_json: bool
 ) -> None:
+    from kephex_es.documents import documents_of
     from kephex_es.engine import connect
     from kephex_es.evaluation.related import score_related
-    from kephex_es.extraction import documents_of
     from kephex_es.sources import read
 
     documents = list(documents_of(read(sources, reading, output.say)))

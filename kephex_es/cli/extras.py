@@ -2,17 +2,13 @@
 
 from importlib.util import find_spec
 
-from kephex_es.errors import KephexError
+from kephex_es.errors import KephexError, install_command
 
 _MODULES = {"web": ("fastapi", "uvicorn"), "graph": ("matplotlib",)}
 
 
 def is_installed(extra: str) -> bool:
     return all(map(find_spec, _MODULES[extra]))
-
-
-def install_command(extra: str) -> str:
-    return f"pip install 'kephex-es[{extra}]'"
 
 
 def require(extra: str) -> None:

@@ -111,7 +111,7 @@ def related(
     if text is not None:
         report({"id": None}, "the text", reader.related_to_text(text, **options))
     elif file is not None:
-        from kephex_es.extraction import documents_of
+        from kephex_es.documents import documents_of
         from kephex_es.sources import ReadOptions, read
 
         for document in documents_of(read(file, ReadOptions(encoding=encoding), output.say)):

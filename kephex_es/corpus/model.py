@@ -53,7 +53,6 @@ class Corpus:
         self._rows = table_of(vocabulary.keys)
         self.counts = np.concatenate([vocabulary.rows, np.zeros((1, vocabulary.rows.shape[1]), np.int64)])
         self.df = self.counts[:, DOCUMENTS]
-        self.idf = self.idf_of(self.df)
         self.pairs = Pairs(*table_of(pairs.keys), np.concatenate([pairs.rows, [[0, 0, 0]]], dtype=np.int32))
 
         frequencies = vocabulary.rows[:, OCCURRENCES]

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from kephex_es import sources
-from kephex_es.documents import Document
+from kephex_es.documents import Document, documents_of
 from kephex_es.errors import SourceError
-from kephex_es.extraction import documents_of
 
 CUTOFFS = (5, 10, 15)
 

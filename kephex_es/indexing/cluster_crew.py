@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from distributed import Future
 
 from kephex_es.corpus import Counts, additions
-from kephex_es.documents import Document, Reject
+from kephex_es.documents import Document, Reject, documents_of
 from kephex_es.engine import Connection, connect
 from kephex_es.indexing import steps
 from kephex_es.indexing.ledger import Mask
@@ -131,7 +131,7 @@ def _for_workers(connection: Connection, cluster: Cluster, notify: Callable[[str
 def _read(share: Share, target: Target, layout: Layout, is_empty: bool) -> Iterator[list[Document] | Reading]:
     """The batches of `share`, and then a `Reading`."""
     reading = Reading([], [], [])
-    for documents in batches(steps.readable(share.read(once(reading.notices.append)), reading.rejects.append)):
+    for documents in batches(documents_of(share.read(once(reading.notices.append)), reading.rejects.append)):
         reading.standings.append(
             steps.compare(documents, list(map(target.digest, documents)), target, layout, is_empty)
         )

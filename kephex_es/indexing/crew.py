@@ -6,7 +6,7 @@ from typing import Any, Protocol, TypeVar
 
 from kephex_es.analysis import Batch
 from kephex_es.corpus import Counts, additions
-from kephex_es.documents import Reject
+from kephex_es.documents import Reject, documents_of
 from kephex_es.engine import Action
 from kephex_es.indexing import steps
 from kephex_es.indexing.ledger import Mask
@@ -53,7 +53,7 @@ class LocalCrew:
     ) -> Iterator[steps.Survey]:
         for pending, batch, survey in ordered_map(
             lambda documents: steps.sift(documents, self._target, layout, is_empty),
-            batches(steps.readable(records, on_reject)),
+            batches(documents_of(records, on_reject)),
             self._options.workers,
         ):
             self._pending.append(pending)

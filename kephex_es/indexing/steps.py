@@ -1,7 +1,7 @@
 """What the passes do to one batch. These are plain functions, so they can run on any thread or machine."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress
 from typing import Any, NamedTuple
@@ -62,14 +62,6 @@ def try_out(settings: Settings) -> None:
     """Raise now, before they are stored, if these settings cannot be used."""
     batch = analyse([Document("", "", "A trial text.")], settings)
     rank(batch, Corpus(count(batch), settings), settings, TOP)
-
-
-def readable(records: Iterable[Document | Reject], on_reject: Callable[[Reject], None]) -> Iterator[Document]:
-    for record in records:
-        if isinstance(record, Reject):
-            on_reject(record)
-        else:
-            yield record
 
 
 def compare(

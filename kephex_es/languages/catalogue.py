@@ -6,11 +6,11 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-from kephex_es.errors import UsageError
+from kephex_es.errors import UsageError, install_command
 
 DATA = Path(__file__).with_name("data")
 ENGLISH, UNRECOGNISED = "en", "und"
-INSTALL_SEGMENTER = "pip install 'kephex-es[segmenter]'"
+INSTALL_SEGMENTER = install_command("segmenter")
 
 
 class Entry(NamedTuple):

@@ -4,8 +4,8 @@ from kephex_es import sources, store
 from kephex_es.analysis import analyse
 from kephex_es.annotation import TOP, annotations
 from kephex_es.corpus import Corpus
+from kephex_es.documents import documents_of
 from kephex_es.engine import Connection
-from kephex_es.extraction import documents_of
 from kephex_es.layout import Layout
 from kephex_es.profiles import Profiler
 from kephex_es.queries.target import Json

@@ -33,7 +33,6 @@ class Ranked:
     spans: Spans
     phrases: list[str]
     """In a form from the text; or the long form of an acronym, or the first of a group of synonyms."""
-    idf: Array
     mentions: Mentions
     terms: dict[int, Term]
     """For each entry that is listed by the user or was found as an acronym, what it stands for."""
@@ -63,14 +62,6 @@ class Ranked:
         return self.spans.scores
 
     @property
-    def first(self) -> Array:
-        return self.spans.first
-
-    @property
-    def length(self) -> Array:
-        return self.spans.length
-
-    @property
     def roles(self) -> Array:
         return self.batch.tokens.role
 
@@ -87,4 +78,4 @@ def rank(batch: Batch, corpus: Corpus, settings: Settings, top: int) -> Ranked:
     scored = _METHODS[settings.method](batch, corpus, settings, top)
     mentioned = mentions(batch, corpus.acronyms, settings.vocabulary)
     spans, terms = choose(batch, scored, mentioned, top, settings.method == "blend", WEAK)
-    return Ranked(batch, spans, wording.phrases(batch, spans, terms), tfidf.idf(batch, corpus, spans), mentioned, terms)
+    return Ranked(batch, spans, wording.phrases(batch, spans, terms), mentioned, terms)

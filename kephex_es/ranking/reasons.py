@@ -5,7 +5,7 @@ import numpy as np
 from kephex_es.analysis.kernels import Array
 from kephex_es.corpus import Corpus
 from kephex_es.keyphrases import Reasons
-from kephex_es.ranking import blend, network, soc_pmi, teket, wording
+from kephex_es.ranking import blend, network, soc_pmi, teket, tfidf, wording
 from kephex_es.ranking.features import describe
 from kephex_es.ranking.model import load
 from kephex_es.ranking.positions import occurrences
@@ -30,7 +30,7 @@ def reasons(ranked: Ranked, corpus: Corpus, settings: Settings, top: int) -> lis
     return [
         Reasons(weights.get(label, 0), round(graph_score, 3), times, round(idf, 3), signals.get(label, {}))
         for label, graph_score, times, idf in zip(
-            chosen, graph_scores, counts.tolist(), ranked.idf.tolist(), strict=True
+            chosen, graph_scores, counts.tolist(), tfidf.idf(batch, corpus, spans).tolist(), strict=True
         )
     ]
 

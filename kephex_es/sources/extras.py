@@ -3,6 +3,7 @@
 import importlib
 from types import ModuleType
 
+from kephex_es.errors import install_command
 from kephex_es.sources.limits import BadRecordError
 
 
@@ -10,4 +11,4 @@ def require(module: str, extra: str) -> ModuleType:
     try:
         return importlib.import_module(module)
     except ImportError as error:
-        raise BadRecordError(f"its format needs an extra, so run: pip install 'kephex-es[{extra}]'") from error
+        raise BadRecordError(f"its format needs an extra, so run: {install_command(extra)}") from error

@@ -91,9 +91,9 @@ def _epoch(
     scores = np.empty(TAG_COUNT, np.float32)
     for sentence in order:
         for token in range(firsts[sentence], firsts[sentence + 1]):
-            before, after = neighbour(spelling, places, token, -1, 0), neighbour(spelling, places, token, 1, 0)
+            before, after = neighbour(spelling, places, token, -1), neighbour(spelling, places, token, 1)
             own: Any = np.int64(spelling[token])
-            last = neighbour(spelling, places, token, 2, 0)
+            last = neighbour(spelling, places, token, 2)
             context_features(active, hashes, kinds, (before, own, after), history_at(tags, places, token))
             for view, source in enumerate((own, before, after, last)):
                 for column in range(COLUMNS[view], COLUMNS[view + 1]):

@@ -1,27 +1,20 @@
 import io
-import json
 import re
-from importlib.resources import files
 
 import numpy as np
 import pytest
 
 from kephex_es.ranking import model
-
-
-def write(path, records):
-    path.write_text("".join(json.dumps(record) + "\n" for record in records))
-    return path
+from support.indices import ARTICLES, write_lines
 
 
 @pytest.fixture
 def labelled(tmp_path):
     """The sample, labelled with lone nouns that end a clause: a habit that the shipped ranker does not have."""
-    articles = map(json.loads, (files("kephex_es") / "sample/articles.jsonl").read_text("utf-8").splitlines())
     records = [
-        article | {"keyphrases": re.findall(r"\b(?:the|an?) (\w+)[.,]", article["text"])} for article in articles
+        article | {"keyphrases": re.findall(r"\b(?:the|an?) (\w+)[.,]", article["text"])} for article in ARTICLES
     ]
-    return write(tmp_path / "labelled.jsonl", records)
+    return write_lines(tmp_path / "labelled.jsonl", records)
 
 
 def test_scores_are_as_worked_out_by_hand(kephex, tmp_path):
@@ -31,7 +24,7 @@ def test_scores_are_as_worked_out_by_hand(kephex, tmp_path):
         {"text": "We like rivers.", "keyphrases": "lakes; ponds"},
         {"text": "We like unlabelled documents.", "keyphrases": []},
     ]
-    (scores,) = kephex("eval", write(tmp_path / "gold.jsonl", records), "--method", "blend", "--json").json
+    (scores,) = kephex("eval", write_lines(tmp_path / "gold.jsonl", records), "--method", "blend", "--json").json
     assert scores["P@5"] == pytest.approx(100 * (2 / 5 + 1 / 5 + 0) / 3, abs=0.01)
     assert scores["R@10"] == pytest.approx(100 * (2 / 3 + 1 + 0) / 3, abs=0.01)
     assert scores["F1@15"] == pytest.approx(100 * (4 / 18 + 2 / 16 + 0) / 3, abs=0.01)
@@ -58,7 +51,7 @@ def test_training_learns_the_users_habits_reproducibly(kephex, labelled, tmp_pat
 
 
 def test_too_few_documents_are_refused(kephex, tmp_path):
-    few = write(tmp_path / "few.jsonl", [{"text": "wind farm", "keyphrases": ["wind farm"]}])
+    few = write_lines(tmp_path / "few.jsonl", [{"text": "wind farm", "keyphrases": ["wind farm"]}])
     outcome = kephex("train", few, "-o", tmp_path / "own.npz")
     assert outcome.status == 2
     assert "at least 20" in outcome.err

@@ -13,13 +13,12 @@ import numpy as np
 import pytest
 from matplotlib.image import imread
 
-import kephex_es
+from kephex_es.cli.demo import SAMPLE
 from kephex_es.pictures import word_network
 from kephex_es.pictures.network_drawing import draw_network
 from kephex_es.pictures.placement import place
 from kephex_es.sources import read
 
-SAMPLE = Path(kephex_es.__file__).with_name("sample") / "articles.jsonl"
 MANUAL = (Path(__file__).parents[2] / "docs" / "graph.md").read_text("utf-8")
 
 

@@ -1,19 +1,15 @@
 """What the pictures are drawn from."""
 
-from pathlib import Path
-
 import networkx as nx
 import pytest
 
-import kephex_es
 from kephex_es.analysis import analyse
+from kephex_es.cli.demo import SAMPLE
 from kephex_es.corpus import Corpus, count
 from kephex_es.errors import NotFoundError
 from kephex_es.pictures import word_network, word_tree
 from kephex_es.settings import Settings
 from kephex_es.sources import read
-
-SAMPLE = Path(kephex_es.__file__).with_name("sample") / "articles.jsonl"
 
 
 def documents(*texts):

@@ -1,15 +1,10 @@
 """One collection for all the tests that only read: the demo's articles, with metadata of every kind."""
 
-import json
-from pathlib import Path
-
 import pytest
 
-import kephex_es
 from kephex_es.engine import scroll
 from kephex_es.index import Index
-
-SAMPLE = Path(kephex_es.__file__).with_name("sample") / "articles.jsonl"
+from support.indices import ARTICLES
 
 ODDITIES = [
     {"id": "a/b c?", "title": "<b>C++</b> [red]", "text": "C++ is fast. C++ has templates, and C++ is compiled."},
@@ -22,7 +17,7 @@ ODDITIES = [
 
 @pytest.fixture(scope="session")
 def records():
-    articles = [json.loads(line) for line in SAMPLE.read_text("utf-8").splitlines()]
+    articles = [dict(article) for article in ARTICLES]
     for number, article in enumerate(articles):
         article |= {
             "views": number * 10,

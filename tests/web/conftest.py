@@ -1,17 +1,13 @@
 """One served index for all the tests: the demo's articles, and a few documents that invite trouble."""
 
-import json
-from pathlib import Path
-
 import pytest
 
-import kephex_es
 from kephex_es.engine import Address, connect
 from kephex_es.index import Index
 from kephex_es.queries import Reader
 from support.explorer import serving
+from support.indices import ARTICLES
 
-SAMPLE = Path(kephex_es.__file__).with_name("sample") / "articles.jsonl"
 MARKUP = '<img src=x onerror="window.broken=1"><b>Zeppelin</b> &amp; co'
 AWKWARD = [
     {
@@ -27,7 +23,7 @@ AWKWARD = [
 
 @pytest.fixture(scope="session")
 def records():
-    articles = [json.loads(line) for line in SAMPLE.read_text("utf-8").splitlines()]
+    articles = [dict(article) for article in ARTICLES]
     for number, article in enumerate(articles):
         article |= {"views": number, "url": f"https://example.org/{number}", "licence": "free"}
     return articles + AWKWARD
