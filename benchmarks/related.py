@@ -17,11 +17,11 @@ from kephex_es.queries import Mix
 from kephex_es.sources import ReadOptions, read
 
 MIXES = {
-    "phrases": Mix(words=False, neighbours=False),
-    "words": Mix(phrases=0, neighbours=False),
-    "phrases + words": Mix(neighbours=False),
-    "words + neighbours": Mix(phrases=0),
-    "all three": Mix(),
+    "phrases": Mix(words=False, neighbours=False, themes=False),
+    "words": Mix(phrases=0, neighbours=False, themes=False),
+    "phrases + words": Mix(neighbours=False, themes=False),
+    "+ neighbours": Mix(themes=False),
+    "+ themes": Mix(),
 }
 
 
@@ -36,7 +36,7 @@ def quality(files: dict[str, Path], connection: Connection) -> None:
         documents = load(file)
         field = "category" if "category" in documents[0].fields else "groups"
         scores = {score.method: score.ndcg for score in score_related(documents, field, connection, mixes=MIXES)}
-        lead = scores["all three"] - max(scores[method] for method in MORE_LIKE_THIS)
+        lead = scores["+ themes"] - max(scores[method] for method in MORE_LIKE_THIS)
         rows.append([*(scores[method] for method in (*MORE_LIKE_THIS, *MIXES)), lead])
         row([name, *rows[-1]])
     row(["mean", *map(fmean, zip(*rows, strict=True))])

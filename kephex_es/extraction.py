@@ -11,7 +11,7 @@ from typing import Any, TypeVar, overload
 
 from kephex_es import languages, sources
 from kephex_es.analysis import Batch, analyse
-from kephex_es.corpus import Corpus, Counts, additions, count
+from kephex_es.corpus import Corpus, Counts, count, sample
 from kephex_es.documents import Document, Reject, documents_of
 from kephex_es.keyphrases import DetailedKeyphrase, Extracted, Keyphrase
 from kephex_es.pipeline import Spool, batches, ordered_map
@@ -115,12 +115,17 @@ def survey(documents: Iterable[Document], settings: Settings, workers: int | Non
             place = spool.append(([document.id for document in batch], analysed))
             return place, int(analysed.lengths.sum()), analysed.languages
 
-        places, words, seen, nothing = [], 0, Counter[str](), Counts.empty()
+        places, words, seen = [], 0, Counter[str]()
         for place, length, codes in ordered_map(analyse_one, batches(documents), workers):
             places.append(place)
             words += length
             seen.update(codes)
-        counts = Counts.total(ordered_map(lambda place: additions(nothing, spool[place][1], words), places, workers))
+
+        def count_one(place: int) -> Counts:
+            chosen, share = sample(batch := spool[place][1], words)
+            return count(batch, chosen.nonzero()[0], share)
+
+        counts = Counts.total(ordered_map(count_one, places, workers))
         yield Survey(spool, places, Corpus(counts, settings, workers), seen)
 
 

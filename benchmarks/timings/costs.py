@@ -6,7 +6,9 @@ import tracemalloc
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
+from kephex_es.annotation import Annotator
 from kephex_es.corpus import Counts, count
 from kephex_es.documents import documents_of
 from kephex_es.engine import path
@@ -42,9 +44,9 @@ def per_document(bench: Bench) -> None:
     ledger = Ledger(pickle.loads(pickle.dumps([survey.entries for survey in surveys])))
     ledger_bytes = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    annotator = steps.Annotator(Counts.total(map(count, analysed)), layout.settings)
+    annotator = Annotator(Counts.total(count(each, with_usage=True) for each in analysed), layout.settings)
     with charged("Workers: rank and profile"):
-        both = list(map(annotator.annotate, analysed, ledger.live))
+        both = list(map(partial(steps.annotate, annotator), analysed, ledger.live))
     ranked, polls = zip(*both, strict=True)
     with charged("Command: tally the forms of phrases"), Ballot() as ballot:
         for poll in polls:

@@ -4,7 +4,7 @@ import numpy as np
 
 from kephex_es.analysis.kernels import Array, kernel, step
 from kephex_es.analysis.lexicon import ACRONYM, EPONYM, FILLER, LINK, STOP, USUALLY_LOWER, VAGUE
-from kephex_es.analysis.scanner import BREAK, GLUED, NONPROSE
+from kephex_es.analysis.scanner import BREAK, GLUED, NONPROSE, TELLING
 from kephex_es.analysis.spellings import CAPITAL, DIGIT, FULL_STOP, INNER_CAPITAL, LETTER, NO_WORD, SINGLE, UPPER
 from kephex_es.analysis.tagger import ADJECTIVE, NAME, NOUN, NUMBER, TAG_COUNT, TAGS
 from kephex_es.languages import Language
@@ -40,6 +40,7 @@ def assign_roles(
         elif lists & (STOP | LINK) and not (lists & ACRONYM and form & UPPER):
             role = LINKING if lists & LINK and previous & (LAST | LINKING) and not places[token] & BREAK else 0
         elif form & LETTER and (form & CAPITAL or not form & SINGLE):
+            places[token] |= TELLING
             is_name = form & (UPPER | INNER_CAPITAL | SINGLE) or (form & DIGIT and form & CAPITAL)
             if (is_name and tags[token] > ADJECTIVE) or lists & ACRONYM:
                 tags[token] = NAME

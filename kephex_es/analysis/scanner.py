@@ -9,9 +9,10 @@ from kephex_es.analysis.kernels import Array, kernel, mix, slot, step
 from kephex_es.analysis.nonprose import code_end, markup_end
 from kephex_es.analysis.strings import extend
 
-GLUED, LINE, BREAK, SENTENCE, HEADING, NONPROSE, OBLIQUE = (1 << bit for bit in range(7))
+GLUED, LINE, BREAK, SENTENCE, HEADING, NONPROSE, OBLIQUE, TELLING = (1 << bit for bit in range(8))
 """A token's place: no space before it; first on a line; no phrase continues into it; first in a sentence; in text whose
-capitals mean nothing; not prose; in a grammatical case that reads oddly out of its sentence."""
+capitals mean nothing; not prose; in a grammatical case that reads oddly out of its sentence; a word of any kind but a
+stop word."""
 
 LONGEST_WORD = 60
 

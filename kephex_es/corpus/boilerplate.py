@@ -5,7 +5,7 @@ import numpy as np
 from kephex_es.analysis.batch import Tokens
 from kephex_es.analysis.kernels import Array, kernel, mix, slot, step
 from kephex_es.analysis.roles import CONTENT
-from kephex_es.analysis.scanner import SENTENCE
+from kephex_es.analysis.scanner import SENTENCE, TELLING
 from kephex_es.analysis.tagger import NUMBER
 
 _FEWEST_WORDS = 2
@@ -54,15 +54,14 @@ def count_sentences(tokens: Tokens, hashes: Array, documents: Array) -> tuple[Ar
 
 
 @kernel
-def roles(tokens: Tokens, hashes: Array, table: Array, repeats: Array, documents: int) -> Array:
-    """The tokens' roles, with none for those in boilerplate.
+def silence(tokens: Tokens, hashes: Array, table: Array, repeats: Array, documents: int) -> None:
+    """Take away the roles of the tokens in boilerplate, and their `TELLING` marks.
 
     `table` holds the collection's repeated sentences and `repeats` their counts. Such a sentence is boilerplate only
     in a document that also says something much rarer: copies of a story keep their phrases. A title is enough of a
     contrast only for a sentence that half of all documents hold.
     """
-    kept = tokens.role.copy()
-    ends, counts = np.empty(len(kept), np.int64), np.empty(len(kept), np.int64)
+    ends, counts = np.empty(len(tokens.role), np.int64), np.empty(len(tokens.role), np.int64)
     for document in range(len(tokens.bounds)):
         first, body, limit = tokens.bounds[document]
         rarest = rarest_in_body = documents
@@ -76,5 +75,6 @@ def roles(tokens: Tokens, hashes: Array, table: Array, repeats: Array, documents
             start, sentences = end, sentences + 1
         for index in range(sentences):
             if counts[index] > _CONTRAST * (rarest if 2 * counts[index] >= documents else rarest_in_body):
-                kept[ends[index - 1] if index else first : ends[index]] = 0
-    return kept
+                for token in range(ends[index - 1] if index else first, ends[index]):
+                    tokens.role[token] = 0
+                    tokens.place[token] &= ~TELLING

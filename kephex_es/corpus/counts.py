@@ -15,13 +15,14 @@ from kephex_es.corpus.names import Names
 from kephex_es.corpus.table import Table
 
 OCCURRENCES, DOCUMENTS, TITLES, SQUARES, ENTROPY = range(5)
-"""The columns of `vocabulary`, the last two being Σf² and Σf·ln f over documents; `pairs` has the first three."""
+"""The columns of `vocabulary`, the last two being Σf² and Σf·ln f over documents. `pairs` has three, `usage` two."""
 ENTROPY_UNIT = 1 << 16
-COPIES, LENGTH, REPRESENTED, BAG = range(4)
-"""The columns of `members`: 1; its words; the words of the collection that it stands for; its main words' ids."""
-BAG_SIZE = 32
+COPIES, LENGTH, REPRESENTED = range(3)
+"""The columns of `members`: 1; its words; the words of the collection that it stands for."""
+BAG, BAG_SIZE = 1, 48
+"""In `bags`, `COPIES` is followed by the ids of the document's chief words."""
 
-_WIDTHS = {"vocabulary": 5, "pairs": 3, "sentences": 1, "members": BAG + BAG_SIZE}
+_WIDTHS = {"vocabulary": 5, "pairs": 3, "sentences": 1, "members": 3, "usage": 2, "bags": BAG + BAG_SIZE}
 _FEWEST_TO_MERGE = 1_000_000
 
 
@@ -35,6 +36,10 @@ class Counts:
     """The number of documents that hold each sentence, by hash."""
     members: Table
     """The documents counted, by fingerprint."""
+    usage: Table
+    """All but stop words, by id. Like `bags`, it is counted only for an index."""
+    bags: Table
+    """By fingerprint."""
     names: Names
     definitions: dict[Definition, int]
     """The number of documents that define an acronym in each way."""
@@ -106,7 +111,7 @@ class Counts:
 
     def to_bytes(self) -> bytes:
         """A NumPy archive with, for each table, the steps between its keys and its columns; definitions are JSON."""
-        names = self.names.of(self.vocabulary.keys).joined().removesuffix(END)
+        names = self.names.of(np.union1d(self.vocabulary.keys, self.usage.keys)).joined().removesuffix(END)
         texts = {"names": names.encode(), "definitions": orjson.dumps(sorted(self.definitions.items()))}
         arrays = {name: np.frombuffer(text, np.uint8) for name, text in texts.items()}
         for name, (keys, rows) in self._tables.items():
@@ -128,5 +133,6 @@ class Counts:
             }
             texts = arrays["names"].tobytes().decode().split(END)
             definitions = {tuple(parts): times for parts, times in orjson.loads(arrays["definitions"].tobytes())}
-        names = Names(tables["vocabulary"].keys, Strings.of(texts[: len(tables["vocabulary"].keys)]))
+        ids = np.union1d(tables["vocabulary"].keys, tables["usage"].keys)
+        names = Names(ids, Strings.of(texts[: len(ids)]))
         return cls(**tables, names=names, definitions=definitions)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +10,7 @@ from kephex_es.analysis import Batch
 from kephex_es.analysis.kernels import Array, kernel, look_up, mix, slot, step, table_of
 from kephex_es.corpus import boilerplate
 from kephex_es.corpus.acronyms import Acronyms
-from kephex_es.corpus.counts import BAG, COPIES, DOCUMENTS, OCCURRENCES, Counts
+from kephex_es.corpus.counts import DOCUMENTS, OCCURRENCES, Counts
 from kephex_es.corpus.forest import spanning_forest
 from kephex_es.corpus.graph import Graph, pagerank
 from kephex_es.corpus.similarity import Similarity
@@ -48,7 +47,7 @@ class Corpus:
         self.acronyms = Acronyms(counts)
         self.documents = max(counts.documents, 1)
         self.words = max(counts.words, 1)
-        vocabulary, pairs = _positive(counts.vocabulary), _positive(counts.pairs)
+        vocabulary, pairs = counts.vocabulary.positive(), counts.pairs.positive()
         self._ids = vocabulary.keys
         self._rows = table_of(vocabulary.keys)
         self.counts = np.concatenate([vocabulary.rows, np.zeros((1, vocabulary.rows.shape[1]), np.int64)])
@@ -92,24 +91,13 @@ class Corpus:
         """The folded words in these rows."""
         return self._counts.names.of(self._ids[np.asarray(rows, np.int64)]).texts()
 
-    @cached_property
-    def bags(self) -> Array:
-        """For each document counted, the rows of its main words, padded with -1."""
-        members = self._counts.members.rows
-        ids = members[members[:, COPIES] == 1, BAG:]
-        return self.rows(ids.ravel()).reshape(ids.shape)
-
     def without_boilerplate(self, batch: Batch) -> Batch:
-        """`batch`, with no role in a phrase for the tokens of its boilerplate."""
+        """`batch`, in whose boilerplate no token has a role in a phrase or is telling."""
         if self._repeats.max() == 1:
             return batch
-        roles = boilerplate.roles(batch.tokens, batch.words.hash, self._sentences, self._repeats, self.documents)
-        return replace(batch, tokens=batch.tokens._replace(role=roles))
-
-
-def _positive(table: Table) -> Table:
-    """Removing a document that an older tagger counted can leave a count below zero."""
-    return table.where((table.rows[:, OCCURRENCES] > 0) & (table.rows[:, DOCUMENTS] > 0))
+        tokens = batch.tokens._replace(role=batch.tokens.role.copy(), place=batch.tokens.place.copy())
+        boilerplate.silence(tokens, batch.words.hash, self._sentences, self._repeats, self.documents)
+        return replace(batch, tokens=tokens)
 
 
 @kernel

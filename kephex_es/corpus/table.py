@@ -30,6 +30,10 @@ class Table(NamedTuple):
         places = np.searchsorted(self.keys, keys) % len(self.keys)
         return np.where(self.keys[places] == keys, places, -1)
 
+    def positive(self) -> Self:
+        """The rows that start with two counts above zero. Removing what an older tagger counted can leave others."""
+        return self.where((self.rows[:, 0] > 0) & (self.rows[:, 1] > 0))
+
     def where(self, kept: Array) -> Self:
         return self if kept.all() else type(self)(self.keys[kept], self.rows[kept])
 

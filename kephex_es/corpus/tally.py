@@ -6,15 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from kephex_es.analysis import Batch
-from kephex_es.analysis.batch import Tokens, Words
+from kephex_es.analysis.batch import Tokens
 from kephex_es.analysis.kernels import Array, capacity, kernel, mix, slot, step
-from kephex_es.analysis.lexicon import FILLER, VAGUE
 from kephex_es.analysis.roles import CONTENT, JOINED
 from kephex_es.corpus.boilerplate import count_sentences
 from kephex_es.corpus.counts import (
-    BAG,
-    BAG_SIZE,
-    COPIES,
     DOCUMENTS,
     ENTROPY,
     ENTROPY_UNIT,
@@ -28,54 +24,62 @@ from kephex_es.corpus.counts import (
 from kephex_es.corpus.definitions import count_definitions
 from kephex_es.corpus.names import Names
 from kephex_es.corpus.table import Table
+from kephex_es.corpus.usage import count_usage
 
 MOST_WORDS = 10_000_000
 """A larger collection is represented by a sample of about this size, which bounds the model's size."""
 
 
+def sample(batch: Batch, words: int) -> tuple[Array, float]:
+    """Which documents of `batch` are counted in a collection of so many `words`, and their share of it."""
+    share = min(1.0, MOST_WORDS / max(1, words))
+    return batch.fingerprints / 2.0**64 <= share, share
+
+
 def additions(held: Counts, batch: Batch, new_words: int, live: Array | None = None) -> Counts:
-    """What `held` gains from the `live` documents of `batch`, in a run that brings `new_words` words in all."""
-    share = min(1.0, MOST_WORDS / max(1, int(held.members.rows[:, REPRESENTED].sum()) + new_words))
-    chosen = (held.members.find(batch.fingerprints) < 0) & (batch.fingerprints / 2.0**64 <= share)
-    return count(batch, np.flatnonzero(chosen if live is None else chosen & live), share)
+    """What an index's counts gain from the `live` documents of `batch`, in a run that brings `new_words` in all."""
+    chosen, share = sample(batch, int(held.members.rows[:, REPRESENTED].sum()) + new_words)
+    chosen &= held.members.find(batch.fingerprints) < 0
+    return count(batch, np.flatnonzero(chosen if live is None else chosen & live), share, with_usage=True)
 
 
 def removals(held: Counts, batch: Batch) -> Counts:
     """The negative counts that take the documents of `batch` out of `held`, if they are in it."""
     rows, documents = np.unique(held.members.find(batch.fingerprints), return_index=True)
-    counted = count(batch, documents[rows >= 0])
-    members = Table(held.members.keys[rows[rows >= 0]], held.members.rows[rows[rows >= 0]])
-    return -replace(counted, members=members)
+    counted, rows = count(batch, documents[rows >= 0], with_usage=True), rows[rows >= 0]
+    members, bags = (Table(table.keys[rows], table.rows[rows]) for table in (held.members, held.bags))
+    return -replace(counted, members=members, bags=bags)
 
 
-def count(batch: Batch, documents: Array | None = None, share: float = 1.0) -> Counts:
+def count(batch: Batch, documents: Array | None = None, share: float = 1.0, with_usage: bool = False) -> Counts:
     """The counts of some `documents` of `batch` (default: all), which are this `share` of their collection."""
     if documents is None:
         documents = np.arange(len(batch))
-    members = np.zeros((len(documents), BAG + BAG_SIZE), np.int64)
-    members[:, COPIES], members[:, LENGTH] = 1, batch.lengths[documents]
-    members[:, REPRESENTED] = batch.lengths[documents] / share
-    rows = _count_words(batch.tokens, batch.words, documents, members)
-    seen = np.flatnonzero(rows[:, OCCURRENCES])
+    members = np.ones((len(documents), 3), np.int64)
+    members[:, LENGTH], members[:, REPRESENTED] = batch.lengths[documents], batch.lengths[documents] / share
+    rows = _count_words(batch.tokens, len(batch.words.id), documents)
+    usage, bags = count_usage(batch, documents if with_usage else documents[:0])
+    seen = np.flatnonzero(rows[:, OCCURRENCES] | usage[:, OCCURRENCES])
     ids = batch.words.id[seen].astype(np.uint64)
     return Counts(
         Table.of(ids, rows[seen]),
         Table.of(*_count_pairs(batch.tokens, batch.words.id, documents)),
         Table.of(*count_sentences(batch.tokens, batch.words.hash, documents)),
         Table.of(batch.fingerprints[documents], members),
+        Table.of(ids, usage[seen]),
+        bags,
         Names.union([Names(ids, batch.folded.take(seen))]),
         count_definitions(batch, documents),
     )
 
 
 @kernel
-def _count_words(tokens: Tokens, words: Words, documents: Array, members: Array) -> Array:
-    """Each word's row of the vocabulary. The bags in `members` are filled on the way."""
-    rows = np.zeros((len(words.id), 5), np.int64)
-    frequency, present = np.zeros(len(words.id), np.int32), np.empty(len(words.id) + 1, np.int32)
-    merits = np.empty(BAG_SIZE, np.int64)
-    for index in range(len(documents)):
-        first, body, end = tokens.bounds[documents[index]]
+def _count_words(tokens: Tokens, words: int, documents: Array) -> Array:
+    """Each word's row of the vocabulary."""
+    rows = np.zeros((words, 5), np.int64)
+    frequency, present = np.zeros(words, np.int32), np.empty(words + 1, np.int32)
+    for document in documents:
+        first, body, end = tokens.bounds[document]
         distinct = in_title = 0
         for token in range(first, end):
             word, is_content = tokens.word[token], tokens.role[token] & CONTENT != 0
@@ -84,7 +88,6 @@ def _count_words(tokens: Tokens, words: Words, documents: Array, members: Array)
             frequency[word] += is_content
             if token < body:
                 in_title = distinct
-        merits[:] = 0
         for position in range(distinct):
             word = present[position]
             times = np.int64(frequency[word])
@@ -93,24 +96,8 @@ def _count_words(tokens: Tokens, words: Words, documents: Array, members: Array)
             rows[word, TITLES] += position < in_title
             rows[word, SQUARES] += times * times
             rows[word, ENTROPY] += int(times * math.log(times) * ENTROPY_UNIT) if times > 1 else 0
-            if not words.listed[word] & (FILLER | VAGUE):
-                rarity = min(max(70 - words.zipf[word], 5), 40)
-                _keep_best(merits, int(math.sqrt(times + (position < in_title)) * rarity * 8) << 32 | words.id[word])
             frequency[word] = 0
-        for place in range(BAG_SIZE):
-            members[index, BAG + place] = merits[place] & 0xFFFFFFFF
     return rows
-
-
-@step
-def _keep_best(best: Array, value: int) -> None:
-    """Put `value` in its place in `best`, which is in falling order, unless it is too small."""
-    place = len(best) - 1
-    if value > best[place]:
-        while place and value > best[place - 1]:
-            best[place] = best[place - 1]
-            place -= 1
-        best[place] = value
 
 
 @step

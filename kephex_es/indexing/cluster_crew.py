@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from distributed import Future
 
+from kephex_es.annotation import Annotator
 from kephex_es.corpus import Counts, additions
 from kephex_es.documents import Document, Reject, documents_of
 from kephex_es.engine import Connection, connect
@@ -81,10 +82,10 @@ class ClusterCrew:
 
     def rank(self, work: Pass, counts: Counts, settings: Settings) -> Iterator[steps.Poll]:
         cluster = self._cluster
-        annotator = cluster.shared(steps.Annotator, counts, settings)
+        annotator = cluster.shared(Annotator, counts, settings)
 
         def rank_batch(at: int, live: Mask) -> Future:
-            both = cluster.spread(steps.Annotator.annotate, annotator, self._batches[at], live)
+            both = cluster.spread(steps.annotate, annotator, self._batches[at], live)
             self._annotated[at] = cluster.pick(both, 0)
             return cluster.pick(both, 1)
 

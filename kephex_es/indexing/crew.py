@@ -5,6 +5,7 @@ from contextlib import ExitStack, closing
 from typing import Any, Protocol, TypeVar
 
 from kephex_es.analysis import Batch
+from kephex_es.annotation import Annotator
 from kephex_es.corpus import Counts, additions
 from kephex_es.documents import Reject, documents_of
 from kephex_es.engine import Action
@@ -69,10 +70,10 @@ class LocalCrew:
         return Counts.total(self._map(work, lambda at, live: additions(held, self._batches[at], words, live)))
 
     def rank(self, work: Pass, counts: Counts, settings: Settings) -> Iterator[steps.Poll]:
-        annotator = steps.Annotator(counts, settings, self._options.workers)
+        annotator = Annotator(counts, settings, self._options.workers)
 
         def rank_batch(at: int, live: Mask) -> steps.Poll:
-            annotated, poll = annotator.annotate(self._batches[at], live)
+            annotated, poll = steps.annotate(annotator, self._batches[at], live)
             self._annotated_at[at] = self._annotated.append(annotated)
             return poll
 

@@ -10,7 +10,7 @@ import numpy as np
 import orjson
 
 from kephex_es.analysis import Batch, analyse
-from kephex_es.annotation import TOP, annotations
+from kephex_es.annotation import TOP, Annotator
 from kephex_es.corpus import Corpus, Counts, count, removals
 from kephex_es.documents import Document, Reject
 from kephex_es.engine import Action, bulk
@@ -19,7 +19,6 @@ from kephex_es.indexing.ledger import Entries, Mask, hashed
 from kephex_es.indexing.mapping import Census
 from kephex_es.indexing.targets import Target
 from kephex_es.layout import Layout
-from kephex_es.profiles import Profiler
 from kephex_es.ranking import rank
 from kephex_es.settings import Settings
 
@@ -100,22 +99,14 @@ def uncount(documents: Sequence[Document], held: Counts, layout: Layout) -> Coun
     return removals(held, analyse(documents, layout.settings))
 
 
-class Annotator:
-    """Ranks batches against one corpus model."""
-
-    def __init__(self, counts: Counts, settings: Settings, workers: int | None = None) -> None:
-        self._settings = settings
-        self._corpus = Corpus(counts, settings, workers)
-        self._profiler = Profiler(self._corpus)
-
-    def annotate(self, batch: Batch, live: Mask) -> tuple[bytes, Poll]:
-        """The fields of the live documents as JSON, which is small to keep, and their votes on the facet values."""
-        ranked = rank(batch, self._corpus, self._settings, TOP)
-        found = list(compress(annotations(batch, ranked, self._profiler.profiles(batch, ranked)), live))
-        named_by_user = {term.identity for term in ranked.terms.values() if term.synonyms}
-        forms = (pair for added in found for pair in zip(added["keys"], added["phrases"], strict=True))
-        votes = [pair for pair in forms if pair[0] not in named_by_user]
-        return orjson.dumps(found), Poll(votes, Counter(compress(batch.languages, live)))
+def annotate(annotator: Annotator, batch: Batch, live: Mask) -> tuple[bytes, Poll]:
+    """The fields of the live documents as JSON, which is small to keep, and their votes on the facet values."""
+    ranked = annotator.rank(batch)
+    found = list(compress(annotator.annotations(ranked), live))
+    named_by_user = {term.identity for term in ranked.terms.values() if term.synonyms}
+    forms = (pair for added in found for pair in zip(added["keys"], added["phrases"], strict=True))
+    votes = [pair for pair in forms if pair[0] not in named_by_user]
+    return orjson.dumps(found), Poll(votes, Counter(compress(batch.languages, live)))
 
 
 @dataclass(frozen=True)

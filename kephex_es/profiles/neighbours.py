@@ -8,29 +8,22 @@ import numpy as np
 from kephex_es.analysis.kernels import Array, kernel
 from kephex_es.profiles.shortlist import Shortlists, normalise, offer
 
-NEIGHBOURS_EACH = 32
-MOST_BAGS = 30_000
+NEIGHBOURS_EACH = 16
 
 
 class Neighbours:
-    """Derived from `bags`: each document's chief words, as rows of a vocabulary of `size`, padded with -1."""
+    """Derived from `bags`: each document's chief words, numbered below `size` and padded with -1."""
 
     def __init__(self, bags: Array, size: int) -> None:
-        bags = bags[:MOST_BAGS]
-        self.rows = np.flatnonzero(np.bincount(bags[bags >= 0], minlength=size) > 1)
-        """The vocabulary's rows of the words that can have neighbours, and be one."""
-        self._places = np.full(size + 1, -1, np.int32)
-        self._places[self.rows] = np.arange(len(self.rows))
-        bags = self._places[bags]
         words = bags[bags >= 0]
         holders = np.nonzero(bags >= 0)[0][np.argsort(words, kind="stable")]
-        self._lists = Shortlists.empty(len(self.rows), NEIGHBOURS_EACH)
-        _associate(bags, holders, np.bincount(words, minlength=len(self.rows)), *self._lists)
+        self._lists = Shortlists.empty(size, NEIGHBOURS_EACH)
+        _associate(bags, holders, np.bincount(words, minlength=size), *self._lists)
 
-    def around(self, words: Shortlists, rows: Array, length: int) -> Shortlists:
-        """For each list of words, which have these `rows`, its chief neighbours, as positions in `self.rows`."""
-        found = Shortlists.empty(len(words.items), length)
-        _spread(self._places[rows][words.items], words.weights, *self._lists, *found)
+    def around(self, words: Array, weights: Array, length: int) -> Shortlists:
+        """For each row of weighted words, its chief neighbours."""
+        found = Shortlists.empty(len(words), length)
+        _spread(words, weights, *self._lists, *found)
         return found
 
 

@@ -1,29 +1,33 @@
-"""A document's profile: weights for its keyphrases, and a line of its telling words and their neighbours."""
+"""A document's profile: weights for its keyphrases, and a line of its words, their neighbours and its themes."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from kephex_es.analysis import Batch
+from kephex_es.analysis.batch import Tokens
 from kephex_es.analysis.kernels import Array, kernel
 from kephex_es.analysis.roles import CONTENT
 from kephex_es.analysis.strings import Strings, decode
-from kephex_es.corpus import Corpus
-from kephex_es.corpus.counts import OCCURRENCES
-from kephex_es.layout import NEIGHBOUR
+from kephex_es.corpus import Counts
+from kephex_es.corpus.usage import is_telling
+from kephex_es.layout import NEIGHBOUR, SKETCH_BITS, THEME
+from kephex_es.profiles.background import Background
 from kephex_es.profiles.neighbours import Neighbours
 from kephex_es.profiles.shortlist import Shortlists, normalise, offer
+from kephex_es.profiles.themes import Themes
 from kephex_es.ranking import Ranked
 
 WORDS = 96
-NEIGHBOURS = 8
-KEPT = 0.97
+"""How many of a document's words decide its neighbours, themes and sketch."""
+FEWEST_STORED, MOST_STORED, KEPT = 24, 48, 0.75
 """Words are stored until they hold this share of the squared weight. The rest are common, and slow to search for."""
+NEIGHBOURS = 4
 TITLE_COUNT = 3
 """A word of the title counts as this many in the body."""
+OTHER_COUNT = 0.5
+"""What a word counts as where it is no noun or adjective."""
 
-_WORD_REPEATS = 8.0
-_NEIGHBOUR_REPEATS = 4.0
+_WORD_REPEATS, _NEIGHBOUR_REPEATS, _THEME_REPEATS = 9.0, 3.0, 2.0
 _LEAST_WEIGHT = 0.001
 _SPACE, _HYPHEN, _END_OF_LINE = map(ord, " -\n")
 
@@ -33,46 +37,55 @@ class Profiles:
     weights: Array
     """For each ranked phrase. Those of one document have a Euclidean length of 1."""
     terms: list[str]
-    """For each document its words, then its neighbours, each repeated by its weight so that BM25 can score it."""
-    acronyms: dict[int, list[str]]
-    """For each ranked phrase that has any, the acronyms that find it."""
+    """For each document its words, neighbours and themes, each repeated by its weight so that BM25 can score it."""
+    sketches: list[str]
+    """For each document a bit for each of its chief words, in hexadecimal, by which its copies are known."""
 
 
 class Profiler:
-    """Profiles documents against one corpus model. Threads may share it."""
+    """Profiles documents against one collection's counts. Threads may share it."""
 
-    def __init__(self, corpus: Corpus) -> None:
-        self._corpus = corpus
-        self._neighbours = Neighbours(corpus.bags, len(corpus.df))
-        self._neighbour_names = Strings.of(NEIGHBOUR + name for name in corpus.names(self._neighbours.rows))
-        self._worth = _worth(corpus.counts[:, OCCURRENCES], corpus.df, corpus.documents)
+    def __init__(self, counts: Counts) -> None:
+        self._background = known = Background(counts)
+        self._rarity = known.idf**0.75
+        self._neighbours = Neighbours(known.bags, len(known.shared))
+        self._themes = Themes(known.bags, (known.worth * self._rarity)[known.shared])
+        names = known.names.texts()
+        self._neighbour_names, self._theme_names = (
+            Strings.of([mark + name for name in names]) for mark in (NEIGHBOUR, THEME)
+        )
 
-    def profiles(self, batch: Batch, ranked: Ranked) -> Profiles:
-        rows = self._corpus.rows(batch.words.id)
-        rarity = (8 - np.clip(batch.words.zipf / 10, 2.5, 7.5)) ** 0.3
+    def profiles(self, ranked: Ranked) -> Profiles:
+        batch, known = ranked.batch, self._background
+        rows = known.rows(batch.words.id)
         words = Shortlists.empty(len(batch), WORDS)
-        _choose(batch.tokens.bounds, batch.tokens.word, ranked.roles, self._worth[rows] * rarity, *words)
-        weights, acronyms = _phrase_weights(ranked), ranked.acronyms(self._corpus.acronyms)
+        _choose(batch.tokens, known.worth[rows] * (8 - np.clip(batch.words.zipf / 10, 2.5, 7.5)) ** 0.3, *words)
         if not words.weights.any():
-            return Profiles(weights, [""] * len(batch), acronyms)
-        neighbours = self._neighbours.around(words, rows, NEIGHBOURS)
-        squares = words.weights**2
-        words.weights[squares.cumsum(axis=1) - squares > KEPT] = 0
-        own = _lines(words, batch.folded, _WORD_REPEATS)
-        others = _lines(neighbours, self._neighbour_names, _NEIGHBOUR_REPEATS)
-        return Profiles(weights, [(first + last)[:-1] for first, last in zip(own, others, strict=True)], acronyms)
+            return Profiles(_phrase_weights(ranked), [""] * len(batch), ["0" * (SKETCH_BITS // 4)] * len(batch))
+        places = known.places[rows][words.items]
+        neighbours = self._neighbours.around(places, words.weights, NEIGHBOURS)
+        themes = self._themes.of(places, words.weights * self._rarity[rows][words.items])
+        parts = (
+            _lines(_stored(words), batch.folded, _WORD_REPEATS),
+            _lines(neighbours, self._neighbour_names, _NEIGHBOUR_REPEATS),
+            _lines(themes, self._theme_names, _THEME_REPEATS),
+        )
+        terms = ["".join(own)[:-1] for own in zip(*parts, strict=True)]
+        return Profiles(_phrase_weights(ranked), terms, _sketches(words, batch.words.id))
 
 
-def _worth(tf: Array, df: Array, documents: int) -> Array:
-    """What one occurrence of each word says about a document.
+def _stored(words: Shortlists) -> Shortlists:
+    items, weights = (column[:, :MOST_STORED].copy() for column in words)
+    is_spare = np.cumsum(weights**2, axis=1) - weights**2 > KEPT
+    is_spare[:, :FEWEST_STORED] = False
+    weights[is_spare] = 0
+    return Shortlists(items, weights)
 
-    The engine applies idf itself, so little of it is needed here. A word that comes in bursts names a subject, and
-    one that no other document has matches nothing yet.
-    """
-    tf, df = np.maximum(tf, 1), np.maximum(df, 1)
-    idf = np.log((documents + 1) / (df + 0.5))
-    burstiness = np.log1p((tf + 2 * tf.sum() / df.sum()) / (df + 2))
-    return np.maximum(idf, _LEAST_WEIGHT) ** 0.35 * burstiness * (df - 0.9) / (df - 0.6)
+
+def _sketches(words: Shortlists, ids: Array) -> list[str]:
+    bits = np.zeros((len(words.items), SKETCH_BITS + 1), bool)
+    np.put_along_axis(bits, np.where(words.weights > 0, ids[words.items] % SKETCH_BITS, SKETCH_BITS), True, axis=1)
+    return np.packbits(bits[:, :-1], axis=1).tobytes().hex(" ", SKETCH_BITS // 8).split()
 
 
 def _phrase_weights(ranked: Ranked) -> Array:
@@ -88,20 +101,21 @@ def _lines(lists: Shortlists, names: Strings, repeats: float) -> list[str]:
 
 
 @kernel
-def _choose(bounds: Array, words: Array, roles: Array, worth: Array, items: Array, weights: Array) -> None:
-    counts, met = np.zeros(len(worth), np.int32), np.empty(len(worth), np.int32)
-    for document in range(len(bounds)):
+def _choose(tokens: Tokens, worth: Array, items: Array, weights: Array) -> None:
+    counts, met = np.zeros(len(worth), np.float32), np.empty(len(worth) + 1, np.int32)
+    for document in range(len(tokens.bounds)):
+        first, body, end = tokens.bounds[document]
         count = 0
-        for token in range(bounds[document, 0], bounds[document, 2]):
-            if roles[token] & CONTENT:
-                word = words[token]
-                if not counts[word]:
-                    met[count] = word
-                    count += 1
-                counts[word] += TITLE_COUNT if token < bounds[document, 1] else 1
+        for token in range(first, end):
+            word, telling = tokens.word[token], is_telling(tokens, token)
+            met[count] = word
+            count += telling & (counts[word] == 0)
+            counts[word] += (
+                telling * (1 if tokens.role[token] & CONTENT else OTHER_COUNT) * (TITLE_COUNT if token < body else 1)
+            )
         chief, chief_weights = items[document], weights[document]
         for word in met[:count]:
-            offer(chief, chief_weights, word, worth[word] * np.sqrt(counts[word]))
+            offer(chief, chief_weights, word, worth[word] * min(counts[word], np.sqrt(counts[word])))
             counts[word] = 0
         normalise(chief_weights)
 

@@ -1,5 +1,6 @@
 """A document as the related query sees it, read from what `profiles` stored."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -9,13 +10,13 @@ from typing import Self
 from kephex_es import layout
 from kephex_es.queries.target import Json, Target
 
-SOURCE = [layout.TITLE, layout.PHRASES, layout.KEYS, layout.TERMS]
+SOURCE = [layout.TITLE, layout.PHRASES, layout.KEYS, layout.TERMS, layout.SKETCH]
 """The stored fields that describe a result. A document that is asked about needs its weights as well."""
 
 _CLOSE_OVERLAP = 0.8
 _SURE_OVERLAP = 0.9
 _FEWEST_WORDS_OF_A_STORY = 15
-_MOST_BLENDED = {"weights": 60, "words": 100, "neighbours": 50}
+_MOST_BLENDED = {"weights": 60, "words": 100, "neighbours": 25, "themes": 30}
 _MOST_REPEATS = 4
 
 
@@ -27,17 +28,23 @@ class Likeness:
     weights: dict[str, float]
     """By identity, escaped as it is stored."""
     words: list[str]
-    """The most telling first, each repeated by its weight; so are `neighbours`."""
+    """The most telling first, each repeated by its weight; so are `neighbours` and `themes`."""
     neighbours: list[str]
+    themes: list[str]
+    sketch: int = 0
 
     @classmethod
     def of(cls, target: Target, source: Json) -> Self:
         added = source.get("kephex", {})
-        own, mark, others = added.get("terms", "").partition(f" {layout.NEIGHBOUR}")
+        others, theme, themes = added.get("terms", "").partition(f" {layout.THEME}")
+        own, neighbour, neighbours = others.partition(f" {layout.NEIGHBOUR}")
+        terms = own.split(), (neighbour + neighbours).split(), (theme + themes).split()
         weights = added.get("weights", {})
         if target.blocked:
             weights = {key: weight for key, weight in weights.items() if layout.unescape(key) not in target.blocked}
-        return cls(layout.title_of(source), target.keyphrases(added), weights, own.split(), (mark + others).split())
+        return cls(
+            layout.title_of(source), target.keyphrases(added), weights, *terms, int(added.get("sketch") or "0", 16)
+        )
 
     @classmethod
     def blend(cls, members: Sequence[Self]) -> Self:
@@ -47,8 +54,9 @@ class Likeness:
             weights.update(member.weights)
         words = Counter(word for member in members for word in member.words)
         neighbours = Counter(word for member in members for word in member.neighbours)
+        themes = Counter(word for member in members for word in member.themes)
         phrases = {key: phrase for member in members for key, phrase in member.phrases.items()}
-        scale = min(1, _MOST_REPEATS / max([1, *words.values(), *neighbours.values()]))
+        scale = min(1, _MOST_REPEATS / max([1, *words.values(), *neighbours.values(), *themes.values()]))
 
         def repeated(counts: Counter[str], most: int) -> list[str]:
             return [word for word, count in counts.most_common(most) for _ in range(max(1, round(count * scale)))]
@@ -59,6 +67,7 @@ class Likeness:
             {key: weight * scale for key, weight in weights.most_common(_MOST_BLENDED["weights"])},
             repeated(words, _MOST_BLENDED["words"]),
             repeated(neighbours, _MOST_BLENDED["neighbours"]),
+            repeated(themes, _MOST_BLENDED["themes"]),
         )
 
     def shared_phrases(self, other: Self) -> list[str]:
@@ -76,18 +85,23 @@ class Story:
     def __init__(self, id: str, score: float, likeness: Likeness) -> None:
         self.id, self.score, self.likeness = id, score, likeness
         self.copies: list[str] = []
-        self._words = set(likeness.words)
+        self._words = _words_in(likeness.sketch)
 
     def is_copy_of(self, other: Self) -> bool:
         """Whether they have nearly the same words.
 
         So do short texts by chance, and the reports of a series, which is why those also need titles that agree.
         """
-        both = len(self._words & other._words)
-        either = len(self._words) + len(other._words) - both
+        either = _words_in(self.likeness.sketch | other.likeness.sketch)
+        both = self._words + other._words - either
         if both < _CLOSE_OVERLAP * either:
             return False
         if both >= _FEWEST_WORDS_OF_A_STORY and both >= _SURE_OVERLAP * either:
             return True
         own, theirs = (set(re.findall(r"\w+", story.likeness.title.casefold())) for story in (self, other))
         return own <= theirs or theirs <= own
+
+
+def _words_in(sketch: int) -> float:
+    """How many words it takes on average to set so many bits, given that some set the same one."""
+    return -layout.SKETCH_BITS * math.log1p(-sketch.bit_count() / layout.SKETCH_BITS)

@@ -2,14 +2,11 @@
 
 from kephex_es import sources, store
 from kephex_es.analysis import analyse
-from kephex_es.annotation import TOP, annotations
-from kephex_es.corpus import Corpus
+from kephex_es.annotation import Annotator
 from kephex_es.documents import documents_of
 from kephex_es.engine import Connection
 from kephex_es.layout import Layout
-from kephex_es.profiles import Profiler
 from kephex_es.queries.target import Json
-from kephex_es.ranking import rank
 
 _FIELDS = sources.ReadOptions(title_field="title", text_fields=("text",))
 
@@ -19,12 +16,10 @@ class Outsiders:
 
     def __init__(self, connection: Connection, layout: Layout) -> None:
         self.layout = layout
-        self._corpus = Corpus(store.load_counts(connection, layout), layout.settings)
-        self._profiler = Profiler(self._corpus)
+        self._annotator = Annotator(store.load_counts(connection, layout), layout.settings)
 
     def as_if_stored(self, title: str, text: str) -> Json:
         [document] = documents_of(sources.read([{"id": "text", "title": title, "text": text}], _FIELDS))
         batch = analyse([document], self.layout.settings)
-        ranked = rank(batch, self._corpus, self.layout.settings, TOP)
-        [added] = annotations(batch, ranked, self._profiler.profiles(batch, ranked))
+        [added] = self._annotator.annotations(self._annotator.rank(batch))
         return {"kephex": added}

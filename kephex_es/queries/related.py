@@ -34,6 +34,7 @@ class Mix:
     """What two documents with just the same keyphrases gain. 0 leaves keyphrases out."""
     words: bool = True
     neighbours: bool = True
+    themes: bool = True
 
 
 @dataclass(frozen=True)
@@ -104,8 +105,8 @@ def _query(target: Target, question: Question, selection: Selection, mix: Mix) -
         for key, weight in heaviest
         if mix.phrases
     ]
-    # One match for both kinds: the engine scores a flat disjunction much faster than one with boosted groups.
-    if terms := (likeness.words if mix.words else []) + (likeness.neighbours if mix.neighbours else []):
+    # One match for all three kinds: the engine scores a flat disjunction much faster than one with boosted groups.
+    if terms := likeness.words * mix.words + likeness.neighbours * mix.neighbours + likeness.themes * mix.themes:
         should.append({"match": {layout.TERMS: " ".join(terms)}})
     clauses = {"should": should, "minimum_should_match": 1, "must_not": {"ids": {"values": question.exclude}}}
     return {"bool": clauses | ({"filter": selection.filters} if selection.filters else {})}

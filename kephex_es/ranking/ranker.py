@@ -61,10 +61,6 @@ class Ranked:
         """In (0, 1]."""
         return self.spans.scores
 
-    @property
-    def roles(self) -> Array:
-        return self.batch.tokens.role
-
 
 def check_top(top: int) -> None:
     if not 1 <= top <= MOST_PHRASES:

@@ -1,6 +1,7 @@
 """Seeded checks that counts depend on nothing but the set of documents."""
 
 import random
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -22,11 +23,12 @@ DOCUMENTS = [
     Document("title", "Only a title", ""),
     Document("repeats", "", "wind farm, " * 40_000),
 ]
+count_all = partial(count, with_usage=True)
 seeded = pytest.mark.parametrize("seed", range(4))
 
 
 def counted(documents):
-    return count(analyse(documents, SETTINGS))
+    return count_all(analyse(documents, SETTINGS))
 
 
 def batches(documents, seed):
@@ -39,7 +41,7 @@ def batches(documents, seed):
 @seeded
 def test_any_order_and_batching_gives_the_same_bytes(seed, monkeypatch):
     monkeypatch.setattr(counts_module, "_FEWEST_TO_MERGE", 10**seed)
-    whole, parts = counted(DOCUMENTS), list(map(count, batches(DOCUMENTS, seed)))
+    whole, parts = counted(DOCUMENTS), list(map(count_all, batches(DOCUMENTS, seed)))
     assert whole.documents == len(DOCUMENTS)
     assert sorted(whole.definitions.values())[-2:] == [16, 16]
     assert Counts.total(parts).to_bytes() == sum(parts[::-1], Counts.empty()).to_bytes() == whole.to_bytes()
@@ -57,7 +59,7 @@ def test_removal_is_exact_and_happens_once(seed):
 
 @seeded
 def test_counts_and_changes_survive_bytes(seed):
-    first, second, *_ = map(count, batches(DOCUMENTS, seed))
+    first, second, *_ = map(count_all, batches(DOCUMENTS, seed))
     for counts in (Counts.empty(), counted(DOCUMENTS), -first, second + -first):
         restored = Counts.from_bytes(counts.to_bytes())
         assert restored == counts

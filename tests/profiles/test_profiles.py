@@ -7,12 +7,11 @@ import numpy as np
 import pytest
 
 from kephex_es.analysis import analyse
-from kephex_es.corpus import Corpus, Counts, additions
+from kephex_es.corpus import Corpus, count
 from kephex_es.documents import Document
 from kephex_es.profiles import Profiler
 from kephex_es.profiles.neighbours import Neighbours
-from kephex_es.profiles.profiler import WORDS
-from kephex_es.profiles.shortlist import Shortlists
+from kephex_es.profiles.profiler import MOST_STORED
 from kephex_es.ranking import rank
 from kephex_es.settings import Settings
 
@@ -30,29 +29,35 @@ def profiles(texts, collection=TEXTS):
     def batch(texts):
         return analyse([Document(str(number), "", text) for number, text in enumerate(texts)], SETTINGS)
 
-    whole = batch(collection)
-    corpus = Corpus(additions(Counts.empty(), whole, int(whole.lengths.sum())), SETTINGS)
-    asked = batch(texts)
-    ranked = rank(asked, corpus, SETTINGS, 15)
-    return Profiler(corpus).profiles(asked, ranked), ranked
+    counts = count(batch(collection), with_usage=True)
+    ranked = rank(batch(texts), Corpus(counts, SETTINGS), SETTINGS, 15)
+    return Profiler(counts).profiles(ranked), ranked
 
 
 def test_a_profile_has_words_by_weight_and_then_neighbours():
     terms = profiles(TEXTS)[0].terms[6].split()
     assert "real-time" in terms
     assert terms.count("survey") > terms.count("real-time")
-    assert "~coral" in terms
+    assert {"~coral", "~shelter"} <= set(terms)
     assert "~rotor" not in terms
-    assert terms == sorted(terms, key=lambda term: term.startswith("~"))
+    assert terms == sorted(terms, key=lambda term: term.startswith("~") + 2 * term.startswith("^"))
 
 
-def test_a_text_without_nouns_has_an_empty_profile():
+def test_verbs_count_for_less_than_nouns_and_stop_words_for_nothing():
+    texts = ["They devour the porridge.", "We devour it with porridge."]
+    terms = Counter(profiles(texts, texts + TEXTS)[0].terms[0].split())
+    assert [term for term in terms if term.isalpha()] == ["porridge", "devour"]
+    assert terms["porridge"] > 1.5 * terms["devour"]
+
+
+def test_a_text_of_stop_words_has_an_empty_profile():
     assert profiles(TEXTS)[0].terms[-2:] == ["", ""]
     assert profiles([""], [""])[0].terms == [""]
 
 
 def test_a_profile_does_not_depend_on_its_batch():
-    assert profiles(TEXTS)[0].terms == [profiles([text])[0].terms[0] for text in TEXTS]
+    together, apart = profiles(TEXTS)[0], [profiles([text])[0] for text in TEXTS]
+    assert list(zip(together.terms, together.sketches, strict=True)) == [(*own.terms, *own.sketches) for own in apart]
 
 
 def test_phrase_weights_are_positive_and_of_length_one():
@@ -64,8 +69,8 @@ def test_phrase_weights_are_positive_and_of_length_one():
 
 def test_a_long_text_has_a_short_profile():
     names = ["".join(letters).title() for letters in permutations("abelnor", 5)]
-    [terms] = profiles([" ".join(f"We met {name}." for name in names)])[0].terms
-    assert 0.9 * WORDS < len(set(terms.split())) <= WORDS
+    [terms] = profiles([" ".join(f"It was {name}." for name in names)])[0].terms
+    assert len(set(terms.split())) == MOST_STORED
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -75,15 +80,15 @@ def test_neighbours_are_those_of_the_formula(seed):
     alone = Counter(word for bag in bags for word in bag[:-1])
     both = Counter(pair for bag in bags for pair in permutations(bag[:-1], 2))
     neighbours = Neighbours(np.array(bags, np.int32), 25)
-    each_word = Shortlists(np.arange(25, dtype=np.int32)[:, None], np.ones((25, 1), np.float32))
-    for word, (items, weights) in enumerate(zip(*neighbours.around(each_word, np.arange(25), 25), strict=True)):
+    each_word = np.arange(25, dtype=np.int32)[:, None], np.ones((25, 1), np.float32)
+    for word, (items, weights) in enumerate(zip(*neighbours.around(*each_word, 25), strict=True)):
         expected = {
             other: math.log(count * 40 / (alone[word] * alone[other])) * (count - 1) / alone[word]
             for other in alone
             if (count := both[word, other]) > 1 and count * 40 > alone[word] * alone[other]
         }
         length = math.hypot(*expected.values())
-        found = {neighbours.rows[item]: weight for item, weight in zip(items, weights, strict=True) if weight}
+        found = {item: weight for item, weight in zip(items, weights, strict=True) if weight}
         assert found == pytest.approx({other: weight / length for other, weight in expected.items()}, rel=1e-4)
 
 

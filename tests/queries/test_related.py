@@ -42,7 +42,11 @@ def test_phrases_alone_find_the_documents_that_share_one(news, stored):
     id = "how-heat-pumps-work"
     own = set(list(stored[id]["kephex"]["weights"])[:PHRASES_EACH])
     sharing = {other for other, source in stored.items() if own & source["kephex"]["weights"].keys()} - {id}
-    assert set(ids(news.related_each([id], size=100, mix=Mix(words=False, neighbours=False))[id])) == sharing != set()
+    assert (
+        set(ids(news.related_each([id], size=100, mix=Mix(words=False, neighbours=False, themes=False))[id]))
+        == sharing
+        != set()
+    )
 
 
 def test_several_ids_take_one_read_and_one_search(news):
@@ -105,7 +109,8 @@ def test_copies_of_a_story_count_once(index, records):
     ]
     index.add(records + copies)
     family = {"marine-heatwaves", *(copy["id"] for copy in copies)}
-    found = index.related("coral-bleaching", size=8)
+    assert len(family.intersection(ids(index.related("coral-bleaching", size=8)))) == 1
+    found = index.related_to_text(story["text"], size=8)
     [shown] = [relative for relative in found if relative.id in family]
     assert len(found) == 8
     assert {shown.id, *shown.copies} == family
@@ -122,11 +127,11 @@ def test_copies_of_a_story_count_once(index, records):
     ],
 )
 def test_the_next_report_of_a_series_is_no_copy(common, own, title, is_copy):
-    def story(title, mark):
-        words = [f"word{n}" for n in range(common)] + [f"{mark}{n}" for n in range(own)]
-        return Story(mark, 1, Likeness(title, {}, {}, words, []))
+    def story(title, first):
+        bits = [*range(common), *range(first, first + own)]
+        return Story("id", 1, Likeness(title, {}, {}, [], [], [], sum(1 << bit for bit in bits)))
 
-    assert story(title, "b").is_copy_of(story("Unemployment falls in March", "a")) == is_copy
+    assert story(title, 100).is_copy_of(story("Unemployment falls in March", 200)) == is_copy
 
 
 def test_boilerplate_relates_nothing_and_leads_no_facet(index):
@@ -136,7 +141,7 @@ def test_boilerplate_relates_nothing_and_leads_no_facet(index):
     def name():
         return "".join(chance.choice("bdklmprt") + chance.choice("aiou") for _ in range(4)).title()
 
-    notes = [{"id": str(n), "text": f"We met {name()} in {name()} with {name()}.\n\n{footer}"} for n in range(200)]
+    notes = [{"id": str(n), "text": f"It was {name()} in {name()} with {name()}.\n\n{footer}"} for n in range(200)]
     index.add(notes + CORAL)
     assert index.related("0") == []
     assert index.facets().facets[0].phrase == "coral bleaching"
