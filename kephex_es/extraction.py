@@ -11,7 +11,7 @@ from typing import Any, TypeVar, overload
 
 from kephex_es import languages, sources
 from kephex_es.analysis import Batch, analyse
-from kephex_es.corpus import Corpus, Counts, count, sample
+from kephex_es.corpus import Corpus, Counts, count, share_of
 from kephex_es.documents import Document, Reject, documents_of
 from kephex_es.keyphrases import DetailedKeyphrase, Extracted, Keyphrase
 from kephex_es.pipeline import Spool, batches, ordered_map
@@ -109,23 +109,24 @@ class Survey:
 @contextmanager
 def survey(documents: Iterable[Document], settings: Settings, workers: int | None) -> Iterator[Survey]:
     with Spool[tuple[list[str], Batch]]() as spool:
+        places, seen, words = [], Counter[str](), 0
 
-        def analyse_one(batch: list[Document]) -> tuple[int, int, list[str]]:
-            analysed = analyse(batch, settings)
-            place = spool.append(([document.id for document in batch], analysed))
-            return place, int(analysed.lengths.sum()), analysed.languages
+        def analyse_one(documents: list[Document]) -> tuple[int, Batch, Counts]:
+            batch = analyse(documents, settings)
+            place = spool.append(([document.id for document in documents], batch))
+            return place, batch, count(batch) if share_of(words) == 1 else Counts.empty()
 
-        places, words, seen = [], 0, Counter[str]()
-        for place, length, codes in ordered_map(analyse_one, batches(documents), workers):
-            places.append(place)
-            words += length
-            seen.update(codes)
+        def counted() -> Iterator[Counts]:
+            nonlocal words
+            for place, batch, counts in ordered_map(analyse_one, batches(documents), workers):
+                places.append(place)
+                words += int(batch.lengths.sum())
+                seen.update(batch.languages)
+                yield counts
 
-        def count_one(place: int) -> Counts:
-            chosen, share = sample(batch := spool[place][1], words)
-            return count(batch, chosen.nonzero()[0], share)
-
-        counts = Counts.total(ordered_map(count_one, places, workers))
+        counts = Counts.total(counted())
+        if (share := share_of(words)) < 1:  # only now is it known that a sample must do, and how large
+            counts = Counts.total(ordered_map(lambda place: count(spool[place][1], share=share), places, workers))
         yield Survey(spool, places, Corpus(counts, settings, workers), seen)
 
 

@@ -48,10 +48,10 @@ def per_document(bench: Bench) -> None:
     with charged("Workers: rank and profile"):
         both = list(map(partial(steps.annotate, annotator), analysed, ledger.live))
     ranked, polls = zip(*both, strict=True)
-    with charged("Command: tally the forms of phrases"), Ballot() as ballot:
+    with charged("Command: tally the forms of phrases"), Ballot(source.documents) as ballot:
         for poll in polls:
             ballot.cast(poll.votes)
-        forms = ballot.corrections(None)
+        forms = ballot.corrections(None, workers=1)
     finish = steps.Finish(target, layout, forms)
     finish.actions(pending[0], ranked[0], ledger.live[0])
     with charged("Workers: serialise"):

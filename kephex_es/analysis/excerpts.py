@@ -5,22 +5,18 @@ import numpy as np
 from kephex_es.analysis.batch import Batch
 from kephex_es.analysis.kernels import Array, kernel
 from kephex_es.analysis.scanner import GLUED
-from kephex_es.analysis.strings import END, decode
+from kephex_es.analysis.strings import decode, split
 
 
 def written(batch: Batch, firsts: Array, lengths: Array) -> list[str]:
     """As the text has them."""
     tokens, forms = batch.tokens, batch.forms
-    return _split(_join(forms.points, forms.starts, tokens.spelling, tokens.place, GLUED, firsts, lengths))
+    return split(decode(_join(forms.points, forms.starts, tokens.spelling, tokens.place, GLUED, firsts, lengths)))
 
 
 def folded(batch: Batch, firsts: Array, lengths: Array) -> list[str]:
     """As `languages.identity` gives them."""
-    return _split(_join(*batch.folded, batch.tokens.word, batch.tokens.place, 0, firsts, lengths))
-
-
-def _split(points: Array) -> list[str]:
-    return decode(points).split(END)[:-1]
+    return split(decode(_join(*batch.folded, batch.tokens.word, batch.tokens.place, 0, firsts, lengths)))
 
 
 @kernel

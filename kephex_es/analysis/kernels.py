@@ -7,12 +7,14 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import event
+from numba.core import cgutils, event
+from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_intrinsic: Callable[[Callable[..., Any]], Any] = intrinsic(prefer_literal=True)
 _compile: Any = partial(numba.njit, error_model="numpy", fastmath={"contract"}, no_cfunc_wrapper=True)
 
 
@@ -27,6 +29,16 @@ def kernel(function: Function) -> Function:
 def step(function: Function) -> Function:
     """Compile a part of a kernel that makes no array, and so can skip reference counting. Only kernels call it."""
     return cast(Function, _compile(no_cpython_wrapper=True, _nrt=False)(function))
+
+
+@_intrinsic
+def on_stack(typing_context: Any, size: Any) -> Any:
+    """Room for a constant number of floats, for `numba.carray`. Unlike an array's, they can be held in registers."""
+
+    def generate(context: Any, builder: Any, *_: Any) -> Any:
+        return cgutils.alloca_once(builder, context.get_data_type(numba.float32), size.literal_value)
+
+    return numba.types.CPointer(numba.float32)(size), generate
 
 
 class _CompileNotice(event.Listener):

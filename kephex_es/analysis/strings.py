@@ -20,6 +20,17 @@ def decode(points: Array) -> str:
     return str(points.data, "utf-32-le", "surrogatepass")
 
 
+def join(texts: Iterable[str]) -> str:
+    """One string, which is much quicker than a list to pickle and to encode."""
+    return END.join([*texts, ""])
+
+
+def split(joined: str) -> list[str]:
+    texts = joined.split(END)
+    texts.pop()
+    return texts
+
+
 class Strings(NamedTuple):
     """String `i` is `points[starts[i]:starts[i + 1] - 1]`; each is followed by `END`."""
 
@@ -28,7 +39,7 @@ class Strings(NamedTuple):
 
     @classmethod
     def of(cls, texts: Iterable[str]) -> Self:
-        return cls.split(END.join([*texts, ""]))
+        return cls.split(join(texts))
 
     @classmethod
     def split(cls, joined: str) -> Self:
@@ -47,7 +58,7 @@ class Strings(NamedTuple):
         return decode(self.points)
 
     def texts(self) -> list[str]:
-        return self.joined().split(END)[:-1]
+        return split(self.joined())
 
     def distinct(self) -> tuple[Array, "Strings"]:
         """For each string its position among the distinct ones, and those."""

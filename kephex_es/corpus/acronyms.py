@@ -55,6 +55,11 @@ class Acronyms:
                 found.setdefault((language, meaning.identity), []).append(search_key(language, acronym))
         return found
 
+    @cached_property
+    def long_forms(self) -> set[str]:
+        """The identities in `by_long_form`."""
+        return {identity for _, identity in self.by_long_form}
+
 
 def _users(counts: Counts, words: list[str]) -> list[int]:
     """The number of documents that use each of these folded words."""

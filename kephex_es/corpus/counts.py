@@ -5,6 +5,7 @@ import itertools
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
 import orjson
@@ -119,7 +120,11 @@ class Counts:
             narrow = np.promote_types(np.int16, np.min_scalar_type(-np.abs(rows).max(initial=0) - 1))
             arrays[f"{name}.columns"] = np.ascontiguousarray(rows.T, narrow)
         archive = io.BytesIO()
-        np.savez_compressed(archive, **arrays)  # type: ignore[arg-type]
+        # savez_compressed takes five times as long, to save a tenth.
+        with ZipFile(archive, "w", ZIP_DEFLATED, compresslevel=1) as members:
+            for name, array in arrays.items():
+                with members.open(f"{name}.npy", "w", force_zip64=True) as member:
+                    np.save(member, array)
         return archive.getvalue()
 
     @classmethod

@@ -52,23 +52,34 @@ def _shares(graph: Graph, by_pmi: Array, pmi_bits: Array, limits: Array) -> Arra
     return shares
 
 
+@kernel
+def unseen(similarity: Similarity) -> Array:
+    return np.full(len(similarity.starts), len(similarity.targets), np.uint32)
+
+
 @step
-def between(similarity: Similarity, first: int, second: int) -> float:
-    """Equation 11, for two nodes: 0 if they share no neighbour."""
+def between(similarity: Similarity, first: int, second: int, seen: Array) -> float:
+    """Equation 11, for two nodes: 0 if they share no neighbour.
+
+    `seen` starts as `unseen` makes it, and keeps for each node an edge that leads to it.
+    """
     starts, targets, factors, shares = similarity
-    left, left_end, right, right_end = starts[first], starts[first + 1], starts[second], starts[second + 1]
+    if starts[first + 1] - starts[first] < starts[second + 1] - starts[second]:
+        first, second = second, first
+    start, end = np.uint64(starts[first]), np.uint64(starts[first + 1])
+    for edge in range(start, end):
+        seen[np.uint32(targets[edge])] = edge
     total = 0.0
-    while left < left_end and right < right_end:
-        own, other = targets[np.uint64(left)], targets[np.uint64(right)]
-        if own == other:
-            total += shares[left] * factors[right] + shares[right] * factors[left]
-        left += own <= other
-        right += other <= own
+    for edge in range(np.uint64(starts[second]), np.uint64(starts[second + 1])):
+        own = np.uint64(seen[np.uint32(targets[edge])])
+        is_shared = (start <= own) & (own < end)
+        own = own if is_shared else start
+        total += is_shared * (shares[own] * factors[edge] + shares[edge] * factors[own])
     return total
 
 
 @step
-def within(similarity: Similarity, nodes: Array, words: Array, first: int, length: int) -> float:
+def within(similarity: Similarity, nodes: Array, words: Array, first: int, length: int, seen: Array) -> float:
     """The mean similarity of the words of a phrase of three or four that are not next to each other."""
     if not 3 <= length <= 4:
         return 0.0
@@ -76,5 +87,5 @@ def within(similarity: Similarity, nodes: Array, words: Array, first: int, lengt
     for left in range(first, first + length - 2):
         for right in range(left + 2, first + length):
             if nodes[words[left]] >= 0 and nodes[words[right]] >= 0:
-                total += between(similarity, nodes[words[left]], nodes[words[right]])
+                total += between(similarity, nodes[words[left]], nodes[words[right]], seen)
     return total / (1 if length == 3 else 3)

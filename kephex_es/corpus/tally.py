@@ -30,17 +30,16 @@ MOST_WORDS = 10_000_000
 """A larger collection is represented by a sample of about this size, which bounds the model's size."""
 
 
-def sample(batch: Batch, words: int) -> tuple[Array, float]:
-    """Which documents of `batch` are counted in a collection of so many `words`, and their share of it."""
-    share = min(1.0, MOST_WORDS / max(1, words))
-    return batch.fingerprints / 2.0**64 <= share, share
+def share_of(words: int) -> float:
+    """How much of a collection of so many words is counted."""
+    return min(1.0, MOST_WORDS / max(1, words))
 
 
 def additions(held: Counts, batch: Batch, new_words: int, live: Array | None = None) -> Counts:
     """What an index's counts gain from the `live` documents of `batch`, in a run that brings `new_words` in all."""
-    chosen, share = sample(batch, int(held.members.rows[:, REPRESENTED].sum()) + new_words)
-    chosen &= held.members.find(batch.fingerprints) < 0
-    return count(batch, np.flatnonzero(chosen if live is None else chosen & live), share, with_usage=True)
+    share = share_of(int(held.members.rows[:, REPRESENTED].sum()) + new_words)
+    is_new = held.members.find(batch.fingerprints) < 0
+    return count(batch, np.flatnonzero(is_new if live is None else is_new & live), share, with_usage=True)
 
 
 def removals(held: Counts, batch: Batch) -> Counts:
@@ -52,9 +51,10 @@ def removals(held: Counts, batch: Batch) -> Counts:
 
 
 def count(batch: Batch, documents: Array | None = None, share: float = 1.0, with_usage: bool = False) -> Counts:
-    """The counts of some `documents` of `batch` (default: all), which are this `share` of their collection."""
+    """The counts of this `share` of some `documents` of `batch` (default: all). Their fingerprints choose it."""
     if documents is None:
         documents = np.arange(len(batch))
+    documents = documents[batch.fingerprints[documents] / 2.0**64 <= share]
     members = np.ones((len(documents), 3), np.int64)
     members[:, LENGTH], members[:, REPRESENTED] = batch.lengths[documents], batch.lengths[documents] / share
     rows = _count_words(batch.tokens, len(batch.words.id), documents)

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from distributed import Future
 
-from kephex_es.annotation import Annotator
+from kephex_es.annotation import Annotations, Annotator
 from kephex_es.corpus import Counts, additions
 from kephex_es.documents import Document, Reject, documents_of
 from kephex_es.engine import Connection, connect
@@ -144,7 +144,7 @@ def _write(
     finish: steps.Finish,
     check_lock: Callable[[Connection], None],
     pending: steps.Pending,
-    annotated: bytes,
+    annotated: Annotations,
     live: Mask,
 ) -> list[steps.Written]:
     actions = finish.actions(pending, annotated, live)

@@ -5,7 +5,7 @@ from contextlib import ExitStack, closing
 from typing import Any, Protocol, TypeVar
 
 from kephex_es.analysis import Batch
-from kephex_es.annotation import Annotator
+from kephex_es.annotation import Annotations, Annotator
 from kephex_es.corpus import Counts, additions
 from kephex_es.documents import Reject, documents_of
 from kephex_es.engine import Action
@@ -46,7 +46,7 @@ class LocalCrew:
         self._target, self._options = target, options
         self._pending = cleanup.enter_context(Spool[steps.Pending]())
         self._batches = cleanup.enter_context(Spool[Batch]())
-        self._annotated = cleanup.enter_context(Spool[bytes]())
+        self._annotated = cleanup.enter_context(Spool[Annotations]())
         self._annotated_at: dict[int, int] = {}
 
     def sift(

@@ -1,65 +1,101 @@
 """One facet value for all the forms of a phrase."""
 
-import sqlite3
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from typing import Self
+from collections.abc import Callable, Iterator
+from itertools import groupby, pairwise
+from operator import itemgetter
+from typing import NamedTuple, Self
 
-import orjson
+import numpy as np
 
-from kephex_es.errors import KephexError
+from kephex_es.analysis.strings import Strings
+from kephex_es.pipeline import Spool, ordered_map
 
 KEYS_A_LOOKUP = 10_000
+DOCUMENTS_A_BOX = 20_000
+_BYTES_HELD = 1 << 16
+"""For each box, before they go to disk."""
 
 Lookup = Callable[[list[str]], dict[str, str]]
 
 
+class Votes(NamedTuple):
+    """Identities, and the form in which a document has each, as `strings.join` gives them."""
+
+    keys: str
+    forms: str
+
+
 class Ballot:
-    """The forms in which a run's documents use their phrases. They are many, so they are tallied on disk."""
+    """The forms in which a run's documents use their phrases.
+
+    They are many, so they wait on disk, in boxes that each fit in memory and hold all the votes on their phrases.
+    """
+
+    def __init__(self, documents: int) -> None:
+        boxes = range(1 + documents // DOCUMENTS_A_BOX)
+        self._spool = Spool[bytearray]()
+        self._held = [bytearray() for _ in boxes]
+        self._spooled: list[list[int]] = [[] for _ in boxes]
 
     def __enter__(self) -> Self:
-        self._votes = sqlite3.connect("")  # a file without a name, which goes however the process ends
-        self._votes.execute("CREATE TABLE votes (key TEXT, form TEXT)")
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._votes.close()
+        self._spool.__exit__()
 
-    def cast(self, votes: Iterable[tuple[str, str]]) -> None:
-        with _disk_errors():
-            self._votes.executemany("INSERT INTO votes VALUES (?, ?)", votes)
+    def cast(self, votes: Votes) -> None:
+        texts = Strings.split(votes.keys + votes.forms)
+        count = len(texts.starts) // 2
+        boxes = texts.hashes()[:count] % np.uint64(len(self._held))
+        order = np.argsort(boxes)
+        pairs = texts.take(np.stack([order, order + count], axis=1).ravel())
+        filled, firsts = np.unique(boxes[order], return_index=True)
+        joined, cuts = pairs.joined(), pairs.starts[2 * np.append(firsts, count)].tolist()
+        for box, (start, end) in zip(filled.tolist(), pairwise(cuts), strict=True):
+            self._held[box] += joined[start:end].encode()
+            if len(self._held[box]) > _BYTES_HELD:
+                self._spooled[box].append(self._spool.append(self._held[box]))
+                self._held[box] = bytearray()
 
-    def corrections(self, stored: Lookup | None) -> dict[str, str]:
+    def corrections(self, stored: Lookup | None, workers: int | None = None) -> dict[str, str]:
         """The form to show for each identity that some document has in another form.
 
         It is the one that is `stored` already, or else the commonest.
         """
-        contested = "" if stored else "HAVING min(form) <> max(form)"
         corrections = {}
-        with _disk_errors():
-            tally = self._votes.execute(f"SELECT key, json_group_array(form) FROM votes GROUP BY key {contested}")
-            while rows := tally.fetchmany(KEYS_A_LOOKUP):
-                settled = stored([key for key, _ in rows]) if stored else {}
-                for key, listed in rows:
-                    forms = orjson.loads(listed)
-                    winner = settled.get(key) or _commonest(forms)
-                    if forms.count(winner) < len(forms):
-                        corrections[key] = winner
+        for tally in ordered_map(lambda box: dict(self._count(box, bool(stored))), range(len(self._held)), workers):
+            settled = dict(_look_up(stored, list(tally))) if stored else {}
+            for key, counts in tally.items():
+                winner = settled.get(key) or _commonest(counts)
+                if len(counts) > 1 or winner not in counts:
+                    corrections[key] = winner
         return corrections
 
+    def _count(self, box: int, all_phrases: bool) -> Iterator[tuple[str, dict[str, int]]]:
+        """The votes for each form of the box's phrases: of all, or of those with several."""
+        texts = Strings.split(b"".join([*map(self._spool.__getitem__, self._spooled[box]), self._held[box]]).decode())
+        keys, forms = texts.hashes().reshape(-1, 2).T
+        pairs = keys * np.uint64(0x9E3779B97F4A7C15) + forms
+        order = np.argsort(pairs)
+        firsts = np.flatnonzero(np.diff(pairs[order], prepend=~pairs[order[:1]]))
+        votes, counts = order[firsts], np.diff(firsts, append=len(order))
+        _, phrase, rivals = np.unique(keys[votes], return_inverse=True, return_counts=True)
+        chosen = np.flatnonzero((rivals[phrase] > 1) | all_phrases)
+        chosen = chosen[np.argsort(phrase[chosen])]
+        named = (texts.take(2 * votes[chosen] + part).texts() for part in (0, 1))
+        for key, own in groupby(zip(*named, counts[chosen].tolist(), strict=True), itemgetter(0)):
+            yield key, {form: count for _, form, count in own}
 
-def _commonest(forms: list[str]) -> str:
+
+def _look_up(stored: Lookup, keys: list[str]) -> Iterator[tuple[str, str]]:
+    for start in range(0, len(keys), KEYS_A_LOOKUP):
+        yield from stored(keys[start : start + KEYS_A_LOOKUP]).items()
+
+
+def _commonest(counts: dict[str, int]) -> str:
     """A tie goes to the form with the fewest capitals, and then to the shortest."""
-    if len(forms) == 1:
-        return forms[0]
-    counts = Counter(forms)
-    return min(counts, key=lambda form: (-counts[form], sum(map(str.isupper, form)), len(form), form))
-
-
-@contextmanager
-def _disk_errors() -> Iterator[None]:
-    try:
-        yield
-    except sqlite3.OperationalError as error:
-        raise KephexError(f"Cannot write working data: {error}. Set TMPDIR to a disk with more room.") from error
+    most = max(counts.values())
+    leaders = [form for form, count in counts.items() if count == most]
+    if len(leaders) == 1:
+        return leaders[0]
+    return min(leaders, key=lambda form: (sum(map(str.isupper, form)), len(form), form))

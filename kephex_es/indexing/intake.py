@@ -27,6 +27,7 @@ class Intake:
     ledger: Ledger
     census: Census
     rejects: Rejects
+    workers: int | None
 
 
 @contextmanager
@@ -43,7 +44,7 @@ def take_in(records: Records, target: Target, layout: Layout, options: RunOption
             ledger = Ledger(entries)
             if ledger.superseded:
                 options.notify(_clash(ledger, origins))
-        yield Intake(crew, ledger, census, rejects)
+        yield Intake(crew, ledger, census, rejects, options.workers)
 
 
 def _crew(target: Target, options: RunOptions, cleanup: ExitStack) -> Crew:

@@ -62,12 +62,12 @@ class Run:
 
     def _rank(self, counts: Counts) -> dict[str, str]:
         """Return the facet values that some documents must take in place of their own forms."""
-        with Ballot() as ballot:
+        with Ballot(self._ledger.to_write) as ballot:
             for poll in self._crew.rank(Pass("Ranking", self._ledger.live), counts, self._layout.settings):
                 ballot.cast(poll.votes)
                 self._languages.update(poll.languages)
             lookup = partial(stored_forms, self._writer.connection, self._layout.index)
-            return ballot.corrections(lookup if self._writer.has_phrases(self._layout) else None)
+            return ballot.corrections(lookup if self._writer.has_phrases(self._layout) else None, self._intake.workers)
 
     def _write(self, forms: dict[str, str]) -> int:
         indexed = 0

@@ -4,17 +4,18 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-import orjson
 
 from kephex_es.analysis import Batch, analyse
-from kephex_es.annotation import TOP, Annotator
+from kephex_es.analysis.strings import join
+from kephex_es.annotation import TOP, Annotations, Annotator
 from kephex_es.corpus import Corpus, Counts, count, removals
 from kephex_es.documents import Document, Reject
 from kephex_es.engine import Action, bulk
 from kephex_es.errors import SourceError
+from kephex_es.indexing.forms import Votes
 from kephex_es.indexing.ledger import Entries, Mask, hashed
 from kephex_es.indexing.mapping import Census
 from kephex_es.indexing.targets import Target
@@ -48,7 +49,7 @@ class Survey(NamedTuple):
 
 
 class Poll(NamedTuple):
-    votes: list[tuple[str, str]]
+    votes: Votes
     languages: Counter[str]
 
 
@@ -99,14 +100,14 @@ def uncount(documents: Sequence[Document], held: Counts, layout: Layout) -> Coun
     return removals(held, analyse(documents, layout.settings))
 
 
-def annotate(annotator: Annotator, batch: Batch, live: Mask) -> tuple[bytes, Poll]:
-    """The fields of the live documents as JSON, which is small to keep, and their votes on the facet values."""
+def annotate(annotator: Annotator, batch: Batch, live: Mask) -> tuple[Annotations, Poll]:
+    """What the documents are given, and the live ones' votes on the facet values that the user has not named."""
     ranked = annotator.rank(batch)
-    found = list(compress(annotator.annotations(ranked), live))
-    named_by_user = {term.identity for term in ranked.terms.values() if term.synonyms}
-    forms = (pair for added in found for pair in zip(added["keys"], added["phrases"], strict=True))
-    votes = [pair for pair in forms if pair[0] not in named_by_user]
-    return orjson.dumps(found), Poll(votes, Counter(compress(batch.languages, live)))
+    annotations = annotator.annotations(ranked)
+    has_vote = annotations.is_facet & np.repeat(live, np.diff(ranked.offsets))
+    has_vote[[entry for entry, term in ranked.terms.items() if term.synonyms]] = False
+    votes = Votes(*(join(compress(texts, has_vote.tolist())) for texts in (ranked.identities, ranked.phrases)))
+    return annotations, Poll(votes, Counter(compress(batch.languages, live.tolist())))
 
 
 @dataclass(frozen=True)
@@ -117,12 +118,17 @@ class Finish:
     layout: Layout
     forms: Mapping[str, str]
 
-    def actions(self, pending: Pending, annotated: bytes, live: Mask) -> list[Action]:
+    def actions(self, pending: Pending, annotations: Annotations, live: Mask) -> list[Action]:
         actions = []
-        documents = compress(zip(*pending, strict=True), live)
-        for (document, digest), added in zip(documents, orjson.loads(annotated), strict=True):
-            added["phrases"] = list(map(self.forms.get, added["keys"], added["phrases"]))
-            actions.append(self.target.action(self.layout, document, added | _provenance(document, digest)))
+        for document, digest, added in compress(zip(*pending, annotations.fields(self.forms), strict=True), live):
+            added.update(
+                id=document.id,
+                title=document.title,
+                title_field=document.title_field,
+                text_fields=document.text_fields,
+                digest=digest,
+            )
+            actions.append(self.target.action(self.layout, document, added))
         return actions
 
     def write(self, actions: Iterable[Action]) -> Iterator[Written]:
@@ -133,16 +139,6 @@ class Finish:
                     document = failure.action.tag
                     rejects.append(Reject(document.origin or document.id, reason, document.fields))
             yield Written(receipt.done + len(receipt.failures) - len(rejects), rejects)
-
-
-def _provenance(document: Document, digest: str) -> dict[str, Any]:
-    return {
-        "id": document.id,
-        "title": document.title,
-        "title_field": document.title_field,
-        "text_fields": document.text_fields,
-        "digest": digest,
-    }
 
 
 def _checksum(digests: Iterable[str]) -> int:

@@ -4,7 +4,8 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
+from operator import call
+from typing import TypeVar, cast
 
 from kephex_es.errors import UsageError
 
@@ -32,3 +33,8 @@ def ordered_map(step: Callable[[Item], Result], items: Iterable[Item], workers: 
             yield pending.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def side_by_side(one: Callable[[], Item], other: Callable[[], Result], workers: int | None) -> tuple[Item, Result]:
+    """The results of two jobs, which run at once if there are the `workers`."""
+    return cast(tuple[Item, Result], tuple(ordered_map(call, (one, other), workers)))

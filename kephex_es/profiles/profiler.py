@@ -1,6 +1,7 @@
 """A document's profile: weights for its keyphrases, and a line of its words, their neighbours and its themes."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from kephex_es.analysis.strings import Strings, decode
 from kephex_es.corpus import Counts
 from kephex_es.corpus.usage import is_telling
 from kephex_es.layout import NEIGHBOUR, SKETCH_BITS, THEME
+from kephex_es.pipeline import side_by_side
 from kephex_es.profiles.background import Background
 from kephex_es.profiles.neighbours import Neighbours
 from kephex_es.profiles.shortlist import Shortlists, normalise, offer
@@ -45,11 +47,14 @@ class Profiles:
 class Profiler:
     """Profiles documents against one collection's counts. Threads may share it."""
 
-    def __init__(self, counts: Counts) -> None:
+    def __init__(self, counts: Counts, workers: int | None = None) -> None:
         self._background = known = Background(counts)
         self._rarity = known.idf**0.75
-        self._neighbours = Neighbours(known.bags, len(known.shared))
-        self._themes = Themes(known.bags, (known.worth * self._rarity)[known.shared])
+        self._neighbours, self._themes = side_by_side(
+            partial(Neighbours, known.bags, len(known.shared)),
+            partial(Themes, known.bags, (known.worth * self._rarity)[known.shared]),
+            workers,
+        )
         names = known.names.texts()
         self._neighbour_names, self._theme_names = (
             Strings.of([mark + name for name in names]) for mark in (NEIGHBOUR, THEME)

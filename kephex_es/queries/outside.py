@@ -21,5 +21,5 @@ class Outsiders:
     def as_if_stored(self, title: str, text: str) -> Json:
         [document] = documents_of(sources.read([{"id": "text", "title": title, "text": text}], _FIELDS))
         batch = analyse([document], self.layout.settings)
-        [added] = self._annotator.annotations(self._annotator.rank(batch))
+        [added] = self._annotator.annotations(self._annotator.rank(batch)).fields({})
         return {"kephex": added}

@@ -10,7 +10,7 @@ from kephex_es.analysis import Batch
 from kephex_es.analysis.batch import Forms, Tokens, Words
 from kephex_es.analysis.kernels import Array, capacity, kernel, mix, slot, step
 from kephex_es.corpus import Corpus
-from kephex_es.corpus.similarity import within
+from kephex_es.corpus.similarity import unseen, within
 from kephex_es.ranking import teket
 from kephex_es.ranking.candidates import Candidates
 from kephex_es.ranking.phrase_features import fill_context, fill_counts, fill_pairs, fill_priors, fill_shape
@@ -61,7 +61,7 @@ def _describe(
     end_document: int,
     block: Array,
 ) -> None:
-    frequency = np.zeros(len(words.id), np.int32)
+    frequency, seen = np.zeros(len(words.id), np.int32), unseen(evidence.similarity)
     for document in range(first_document, end_document):
         first, body, end = tokens.bounds[document]
         note_words(tokens, first, body, end, frequency, evidence.signals)
@@ -83,7 +83,7 @@ def _describe(
             weight = weights[slot(table, mix(row.key))]
             is_triple = row.length == 3 and row.whole > 0 and not row.links  # for all phrases it would double the time
             out[_METHODS] = (
-                within(evidence.similarity, evidence.nodes, tokens.word, start, 3) ** 0.25 if is_triple else 0
+                within(evidence.similarity, evidence.nodes, tokens.word, start, 3, seen) ** 0.25 if is_triple else 0
             )
             out[_METHODS + 1], out[_METHODS + 2] = weight > 0, math.sqrt(weight / heaviest)
             fill_priors(evidence, row.key, tokens.word[head], tokens.word[modifier], row.length, out[_PRIORS:])

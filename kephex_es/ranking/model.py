@@ -4,6 +4,7 @@ import io
 import zipfile
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, Self
 
@@ -11,7 +12,7 @@ import numpy as np
 
 from kephex_es.corpus.table import Table
 from kephex_es.errors import UsageError
-from kephex_es.ranking.network import Network
+from kephex_es.ranking.network import WIDTHS, Network
 from kephex_es.ranking.priors import Priors
 from kephex_es.ranking.signals import SIGNALS
 
@@ -44,6 +45,9 @@ class Model:
                 if is_known:
                     first, second, output = (np.ascontiguousarray(arrays[name], np.float32) for name in Network._fields)
                     labels = Table(arrays["keys"], arrays["labels"].astype(np.int64))
+                    shapes = [(size + 1, following) for size, following in pairwise([len(names), *WIDTHS, 1])]
+                    if [first.shape, second.shape, output.shape] != shapes:
+                        raise ValueError("The layers do not fit each other.")
         except (ValueError, KeyError, EOFError, TypeError, zipfile.BadZipFile) as error:
             raise UsageError("The model is not a file that `kephex train` made.") from error
         if not is_known:

@@ -3,8 +3,11 @@
 from typing import NamedTuple
 
 import numpy as np
+from numba import carray
 
-from kephex_es.analysis.kernels import Array, kernel, step
+from kephex_es.analysis.kernels import Array, kernel, on_stack
+
+WIDTHS = _INNER, _OUTER = 64, 16
 
 
 class Network(NamedTuple):
@@ -18,31 +21,33 @@ class Network(NamedTuple):
 @kernel
 def predict(network: Network, rows: Array) -> Array:
     """Each row's score. Plain loops, since a matrix library's rounding would depend on the rows beside it."""
-    scores = np.empty(len(rows), np.float32)
-    inner, outer = np.empty(network.first.shape[1], np.float32), np.empty(network.second.shape[1], np.float32)
-    for index in range(len(rows)):
-        _layer(rows[index], network.first, inner)
-        _layer(inner, network.second, outer)
-        logit = network.output[-1, 0]
-        for unit in range(len(outer)):
-            logit += outer[unit] * network.output[unit, 0]
-        scores[index] = 1 / (1 + np.exp(-max(logit, np.float32(-9))))
+    scores, second = np.empty(len(rows), np.float32), np.zeros((_INNER + 1, _INNER), np.float32)
+    for at in range(_INNER + 1):  # so narrow a layer would not be vectorised
+        for unit in range(_OUTER):
+            second[at, unit] = network.second[at, unit]
+    units = np.empty((2, _INNER), np.float32)
+    for first in range(0, len(rows), 2):
+        last = min(first + 1, len(rows) - 1)
+        _layer(rows[first], rows[last], network.first, units)
+        _layer(units[0], units[1], second, units)
+        for index in range(first, last + 1):
+            logit = network.output[-1, 0]
+            for unit in range(_OUTER):
+                logit += units[index - first, unit] * network.output[unit, 0]
+            scores[index] = 1 / (1 + np.exp(-max(logit, np.float32(-9))))
     return scores
 
 
-@step
-def _layer(inputs: Array, weights: Array, outputs: Array) -> None:
-    for unit in range(len(outputs)):
-        outputs[unit] = weights[-1, unit]
-    whole = len(inputs) // 4 * 4
-    for at in range(0, whole, 4):
-        a, b, c, d = inputs[at], inputs[at + 1], inputs[at + 2], inputs[at + 3]
-        for unit in range(len(outputs)):
-            outputs[unit] += (a * weights[at, unit] + b * weights[at + 1, unit]) + (
-                c * weights[at + 2, unit] + d * weights[at + 3, unit]
-            )
-    for at in range(whole, len(inputs)):
-        for unit in range(len(outputs)):
-            outputs[unit] += inputs[at] * weights[at, unit]
-    for unit in range(len(outputs)):
-        outputs[unit] = max(outputs[unit], np.float32(0))
+@kernel
+def _layer(one: Array, other: Array, weights: Array, outputs: Array) -> None:
+    """For two rows at once, since each step of a row's sums must wait for the step before."""
+    sums, other_sums = carray(on_stack(_INNER), _INNER), carray(on_stack(_INNER), _INNER)
+    for unit in range(_INNER):
+        sums[unit] = other_sums[unit] = weights[-1, unit]
+    for at in range(len(one)):
+        value, other_value = one[at], other[at]
+        for unit in range(_INNER):
+            sums[unit] += value * weights[at, unit]
+            other_sums[unit] += other_value * weights[at, unit]
+    for unit in range(_INNER):
+        outputs[0, unit], outputs[1, unit] = max(sums[unit], np.float32(0)), max(other_sums[unit], np.float32(0))

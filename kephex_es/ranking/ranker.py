@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress, count
 
 import numpy as np
 
@@ -43,14 +44,19 @@ class Ranked:
 
     def acronyms(self, known: Acronyms) -> dict[int, list[str]]:
         """For each entry that acronyms stand for, here or elsewhere in the collection, the search keys of those."""
-        codes = np.repeat(self.batch.languages, np.diff(self.offsets)).tolist()
-        found = dict(enumerate(map(known.by_long_form.get, zip(codes, self.identities, strict=True))))
-        for entry, term in self.terms.items():
-            code, identities = codes[entry], term.synonyms or [term.identity]
-            found[entry] = [key for identity in identities for key in known.by_long_form.get((code, identity), ())]
-            if term.acronym:
-                found[entry] = [*(found[entry] or ()), search_key(code, term.acronym)]
-        return {entry: sorted(set(keys)) for entry, keys in found.items() if keys}
+        named = compress(count(), map(known.long_forms.__contains__, self.identities))
+        entries, found = sorted({*named, *self.terms}), {}
+        for entry, document in zip(
+            entries, (np.searchsorted(self.offsets, entries, "right") - 1).tolist(), strict=True
+        ):
+            code, term = self.batch.languages[document], self.terms.get(entry)
+            identities = (term and term.synonyms) or [self.identities[entry]]
+            keys = {key for identity in identities for key in known.by_long_form.get((code, identity), ())}
+            if term and term.acronym:
+                keys.add(search_key(code, term.acronym))
+            if keys:
+                found[entry] = sorted(keys)
+        return found
 
     @property
     def offsets(self) -> Array:

@@ -9,7 +9,7 @@ from kephex_es.analysis.roles import CONTENT
 from kephex_es.corpus import Corpus
 from kephex_es.corpus.counts import OCCURRENCES
 from kephex_es.corpus.graph import Graph, iterate
-from kephex_es.corpus.similarity import Similarity, within
+from kephex_es.corpus.similarity import Similarity, unseen, within
 from kephex_es.ranking import candidates
 from kephex_es.ranking.spans import Spans
 from kephex_es.settings import Settings
@@ -89,7 +89,7 @@ def _span(graph: Graph, nodes: Array, words: Array, of_node: Array, part: Graph)
 def _sum(
     word: Array, spans: Spans, ranks: Array, in_forest: Array, nodes: Array, similarity: Similarity, second_order: bool
 ) -> Array:
-    scores = np.zeros(len(spans.first), np.float32)
+    scores, seen = np.zeros(len(spans.first), np.float32), unseen(similarity)
     for span in range(len(scores)):
         first, length = spans.first[span], spans.length[span]
         total, is_kept = 0.0, False
@@ -97,5 +97,5 @@ def _sum(
             total += ranks[token]
             is_kept |= in_forest[word[token]]
         if is_kept and spans.scores[span] > 0:
-            scores[span] = total * (1 + within(similarity, nodes, word, first, length)) if second_order else total
+            scores[span] = total * (1 + within(similarity, nodes, word, first, length, seen)) if second_order else total
     return scores

@@ -6,13 +6,12 @@ from itertools import pairwise
 import numpy as np
 
 from kephex_es.analysis.kernels import Array
-from kephex_es.ranking.network import Network
+from kephex_es.ranking.network import WIDTHS, Network
 from kephex_es.training.examples import Examples
 
 
 @dataclass(frozen=True)
 class Recipe:
-    widths: tuple[int, int] = (64, 16)
     steps: int = 3000
     rows_a_step: int = 512
     rate: float = 0.004
@@ -31,7 +30,7 @@ def fit(examples: Examples, weights: Array, recipe: Recipe, start: Network | Non
         layers = [np.vstack([start.first[:-1] * scale[:, None], start.first[-1] + centre @ start.first[:-1]])]
         layers += [start.second.copy(), start.output.copy()]
     else:
-        sizes = (len(centre), *recipe.widths, 1)
+        sizes = (len(centre), *WIDTHS, 1)
         layers = [
             random.normal(0, size**-0.5, (size + 1, following)).astype(np.float32)
             for size, following in pairwise(sizes)

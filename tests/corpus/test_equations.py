@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from kephex_es.corpus import Corpus, count
-from kephex_es.corpus.similarity import between
+from kephex_es.corpus.similarity import between, unseen
 from kephex_es.ranking import soc_pmi, wording
 from kephex_es.settings import Settings
 from support.tagged import tagged
@@ -40,7 +40,7 @@ class Model:
 
 @numba.njit
 def _between(similarity, first, second):
-    return between(similarity, first, second)
+    return between(similarity, first, second, unseen(similarity))
 
 
 class Plain:

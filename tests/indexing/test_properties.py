@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -9,7 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kephex_es import metadata
+from kephex_es.analysis.strings import join
 from kephex_es.documents import Reject
+from kephex_es.indexing import forms
 from kephex_es.indexing.forms import Ballot
 from kephex_es.indexing.ledger import Entries, Ledger, hashed
 from kephex_es.indexing.rejects import Rejects
@@ -46,11 +49,12 @@ def test_the_ledger_agrees_with_a_dict(batches):
 
 
 @seeded
-@given(st.lists(st.tuples(st.sampled_from("ab"), st.sampled_from(["x", "X", "xs", 'é"', "1"]))), st.booleans())
+@given(st.lists(st.tuples(st.sampled_from("abcdé"), st.sampled_from(["x", "X", "xs", 'é"', "1"]))), st.booleans())
 def test_the_ballot_gives_each_identity_one_form(votes, has_stored):
     def settle(votes):
-        with Ballot() as ballot:
-            ballot.cast(votes)
+        with Ballot(3 * forms.DOCUMENTS_A_BOX) as ballot, patch.object(forms, "_BYTES_HELD", 8):
+            for part in (votes[:2], votes[2:]):
+                ballot.cast(forms.Votes(join(key for key, _ in part), join(form for _, form in part)))
             corrections = ballot.corrections((lambda keys: {"a": "stored"}) if has_stored else None)
         return {(key, corrections.get(key, form)) for key, form in votes}
 
