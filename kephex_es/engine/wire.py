@@ -48,7 +48,7 @@ class OwnWire:
         except ValueError as error:
             raise UsageError(f"Cannot use {self.url}: {error}") from None
         serializers = dict.fromkeys(("application/json", "application/x-ndjson", "text/*"), _Bytes())
-        self._transport = transport.Transport([self._node], serializers=serializers, max_retries=0)
+        self._transport = transport.Transport([self._node], serializers=serializers, max_retries=0, meta_header=False)
         self._was_reached = False
 
     def send(self, method: str, target: str, body: bytes | None, media_type: str) -> tuple[int, bytes]:

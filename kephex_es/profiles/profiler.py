@@ -21,8 +21,8 @@ from kephex_es.ranking import Ranked
 
 WORDS = 96
 """How many of a document's words decide its neighbours, themes and sketch."""
-FEWEST_STORED, MOST_STORED, KEPT = 24, 48, 0.75
-"""Words are stored until they hold this share of the squared weight. The rest are common, and slow to search for."""
+STORED = 28
+"""How many of them are stored. Each makes the search slower, and more change little."""
 NEIGHBOURS = 4
 TITLE_COUNT = 3
 """A word of the title counts as this many in the body."""
@@ -71,20 +71,12 @@ class Profiler:
         neighbours = self._neighbours.around(places, words.weights, NEIGHBOURS)
         themes = self._themes.of(places, words.weights * self._rarity[rows][words.items])
         parts = (
-            _lines(_stored(words), batch.folded, _WORD_REPEATS),
+            _lines(Shortlists(*(own[:, :STORED].copy() for own in words)), batch.folded, _WORD_REPEATS),
             _lines(neighbours, self._neighbour_names, _NEIGHBOUR_REPEATS),
             _lines(themes, self._theme_names, _THEME_REPEATS),
         )
         terms = ["".join(own)[:-1] for own in zip(*parts, strict=True)]
         return Profiles(_phrase_weights(ranked), terms, _sketches(words, batch.words.id))
-
-
-def _stored(words: Shortlists) -> Shortlists:
-    items, weights = (column[:, :MOST_STORED].copy() for column in words)
-    is_spare = np.cumsum(weights**2, axis=1) - weights**2 > KEPT
-    is_spare[:, :FEWEST_STORED] = False
-    weights[is_spare] = 0
-    return Shortlists(items, weights)
 
 
 def _sketches(words: Shortlists, ids: Array) -> list[str]:

@@ -1,7 +1,7 @@
 """Finding words and keyphrases in stored text. Results are offsets and plain segments, never markup."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import takewhile
 
 from kephex_es import languages
@@ -16,7 +16,7 @@ _LETTER = rf"(?:[^\W{UNSPACED}]|[{_MARKS}])"
 _WORD = re.compile(rf"[{UNSPACED}]|(?:(?<![\w.])\.)?{_LETTER}+(?:\.{_LETTER}+|['’]s\b)*(?:\+\+|#)?")
 _WHOLE_WORD = re.compile(f"(?<!{_LETTER})(?:{_WORD.pattern})")  # milliseconds to compile, so no query's pattern has it
 _JOINT = re.compile(r"[-‐‑–'’]|[^\S\n]*\n?[^\S\n]*")
-_SPACES = re.compile(r"\s+")
+_SPACES = re.compile(r"\s{2,}|[^\S ]")
 _LEAD_IN = 60
 _MOST_MATCHES = 200
 
@@ -32,40 +32,49 @@ class Highlighter:
         telling = typed.difference(self._language.lists.get("stop", ())) or typed
         self._wanted = {self._language.fold(word) for word in telling}
         starts = sorted({re.escape(word[:3]) for word in telling | self._wanted if word})
-        self._starts = re.compile("|".join(starts), re.IGNORECASE) if starts else None
+        self._starts = re.compile("|".join(starts)) if starts else None
+        self._kin: dict[str, str | None] = {}
 
     def whole(self, text: str) -> list[Segment]:
-        return _segments(text, list(self._matches(text)), 0, len(text))
+        return [Segment(part, match) for part, match in _parts(text, self._matches(text), 0, len(text)) if part]
 
     def snippet(self, text: str) -> list[Segment]:
         """The first passage with the most different words of the query."""
         matches = list(self._matches(text))
 
-        def variety(place: int) -> int:
-            limit = matches[place][0] + SNIPPET - _LEAD_IN
-            return len({word for _, end, word in matches[place : place + 20] if end <= limit})
-
-        first = matches[max(range(len(matches)), key=variety)][0] if matches else 0
+        first = most = 0
+        for place, (at, _, _) in enumerate(matches):
+            variety = len({word for _, end, word in matches[place : place + 20] if end <= at + SNIPPET - _LEAD_IN})
+            if variety > most:
+                first, most = at, variety
+            if most == len(self._wanted):
+                break
         start = _opening(text, first)
         end = start + SNIPPET
         if end < len(text) and (space := text.rfind(" ", end - _LEAD_IN, end)) > 0:
             end = space
         inside = [match for match in matches if start <= match[0] and match[1] <= end]
-        segments = [Segment(_SPACES.sub(" ", part.text), part.match) for part in _segments(text, inside, start, end)]
+        segments = [Segment(_SPACES.sub(" ", part), match) for part, match in _parts(text, inside, start, end) if part]
         return [*([Segment("… ")] if start else []), *segments, *([Segment(" …")] if end < len(text) else [])]
 
     def _matches(self, text: str) -> Iterator[Span]:
         if not self._starts:
             return
         found = end = 0
-        for start in self._starts.finditer(text):
+        # In lower case, "İ" alone would become two characters.
+        for start in self._starts.finditer(text.replace("İ", "i").lower()):
             if start.start() >= end and (word := _WHOLE_WORD.match(text, start.start())):
-                folded = self._language.fold(word[0])
-                if wanted := next((wanted for wanted in self._wanted if self._are_kin(folded, wanted)), None):
+                if wanted := self._kin_of(word[0]):
                     found, end = found + 1, word.end()
                     yield word.start(), end, wanted
                     if found == _MOST_MATCHES:
                         return
+
+    def _kin_of(self, word: str) -> str | None:
+        if word not in self._kin:
+            folded = self._language.fold(word)
+            self._kin[word] = next((wanted for wanted in self._wanted if self._are_kin(folded, wanted)), None)
+        return self._kin[word]
 
     def _are_kin(self, one: str, other: str) -> bool:
         """Whether a stemmer would be likely to join two folded words."""
@@ -105,9 +114,9 @@ def _opening(text: str, position: int) -> int:
     return sentence + 2 if sentence >= 0 else text.find(" ", earliest, position) + 1 or position
 
 
-def _segments(text: str, matches: list[Span], start: int, end: int) -> list[Segment]:
-    segments = []
+def _parts(text: str, matches: Iterable[Span], start: int, end: int) -> Iterator[tuple[str, bool]]:
     for first, last, _ in matches:
-        segments += [Segment(text[start:first]), Segment(text[first:last], match=True)]
+        yield text[start:first], False
+        yield text[first:last], True
         start = last
-    return [segment for segment in (*segments, Segment(text[start:end])) if segment.text]
+    yield text[start:end], False

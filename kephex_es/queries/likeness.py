@@ -18,6 +18,8 @@ _SURE_OVERLAP = 0.9
 _FEWEST_WORDS_OF_A_STORY = 15
 _MOST_BLENDED = {"weights": 60, "words": 100, "neighbours": 25, "themes": 30}
 _MOST_REPEATS = 4
+_WORDS_BY_BITS = [-layout.SKETCH_BITS * math.log1p(-bits / layout.SKETCH_BITS) for bits in range(layout.SKETCH_BITS)]
+"""How many words it takes on average to set so many bits of a sketch, given that some set the same one."""
 
 
 @dataclass(frozen=True)
@@ -85,14 +87,14 @@ class Story:
     def __init__(self, id: str, score: float, likeness: Likeness) -> None:
         self.id, self.score, self.likeness = id, score, likeness
         self.copies: list[str] = []
-        self._words = _words_in(likeness.sketch)
+        self._words = _WORDS_BY_BITS[likeness.sketch.bit_count()]
 
     def is_copy_of(self, other: Self) -> bool:
         """Whether they have nearly the same words.
 
         So do short texts by chance, and the reports of a series, which is why those also need titles that agree.
         """
-        either = _words_in(self.likeness.sketch | other.likeness.sketch)
+        either = _WORDS_BY_BITS[(self.likeness.sketch | other.likeness.sketch).bit_count()]
         both = self._words + other._words - either
         if both < _CLOSE_OVERLAP * either:
             return False
@@ -100,8 +102,3 @@ class Story:
             return True
         own, theirs = (set(re.findall(r"\w+", story.likeness.title.casefold())) for story in (self, other))
         return own <= theirs or theirs <= own
-
-
-def _words_in(sketch: int) -> float:
-    """How many words it takes on average to set so many bits, given that some set the same one."""
-    return -layout.SKETCH_BITS * math.log1p(-sketch.bit_count() / layout.SKETCH_BITS)

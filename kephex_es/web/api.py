@@ -1,6 +1,7 @@
 """Keyphrase facets, search and related documents from one index. Nothing here changes it."""
 
 import threading
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -38,7 +39,7 @@ class Analysis(Marked):
 
 
 def _repeated(description: str) -> Any:
-    return Query(default_factory=list, max_length=MOST_VALUES, description=f"{description} Repeatable.")
+    return Query(max_length=MOST_VALUES, description=f"{description} Repeatable.")
 
 
 async def _reader(request: Request) -> Reader:
@@ -46,8 +47,8 @@ async def _reader(request: Request) -> Reader:
 
 
 async def _selection(
-    phrase: Annotated[list[str], _repeated("Only documents with this keyphrase, in any form.")],
-    where: Annotated[list[str], _repeated("Only documents with FIELD=VALUE; also != >= <= > <.")],
+    phrase: Annotated[Sequence[str], _repeated("Only documents with this keyphrase, in any form.")] = (),
+    where: Annotated[Sequence[str], _repeated("Only documents with FIELD=VALUE; also != >= <= > <.")] = (),
 ) -> dict[str, Any]:
     return {"phrases": phrase, "where": where}
 
@@ -69,7 +70,7 @@ def index(reader: Index) -> Reply:
 def search(
     reader: Index,
     selection: Selection,
-    field: Annotated[list[str], _repeated("Return this field's value with each hit.")],
+    field: Annotated[Sequence[str], _repeated("Return this field's value with each hit.")] = (),
     q: Words = "",
     size: Size = 10,
     offset: int = 0,
@@ -82,7 +83,7 @@ def search(
 def facets(
     reader: Index,
     selection: Selection,
-    field: Annotated[list[str], _repeated("Also count this field's values.")],
+    field: Annotated[Sequence[str], _repeated("Also count this field's values.")] = (),
     q: Words = "",
     size: Size = 20,
     distinctive: Distinctive = False,

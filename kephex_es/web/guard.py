@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from starlette.datastructures import Headers, MutableHeaders
+from starlette.datastructures import Headers
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -19,6 +19,7 @@ _POLICY = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-cache",
 }
+_POLICY_HEADERS = Headers(_POLICY).raw
 _PORT = re.compile(r":[0-9]*$")
 _IP_ADDRESS = re.compile(r"[0-9]{1,3}(\.[0-9]{1,3}){3}|\[[0-9a-f:.]+\]")
 
@@ -37,7 +38,7 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_policy(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(_POLICY)
+                message["headers"] = [*message.get("headers", ()), *_POLICY_HEADERS]
             await send(message)
 
         refusal = self._refusal(scope) if scope["type"] == "http" else None

@@ -5,6 +5,7 @@ import logging
 from dataclasses import dataclass
 from typing import Any
 
+import orjson
 from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
@@ -20,12 +21,15 @@ class Problem:
 
 
 class Reply(Response):
-    """Dataclasses, unchecked and in ASCII: an engine may hold half of an emoji, which Pydantic would refuse."""
+    """Dataclasses, unchecked: an engine may hold half of an emoji, which Pydantic would refuse."""
 
     media_type = "application/json"
 
     def render(self, content: Any) -> bytes:
-        return json.dumps(content, separators=(",", ":"), default=_members).encode()
+        try:
+            return orjson.dumps(content)
+        except orjson.JSONEncodeError:  # so does orjson
+            return json.dumps(content, default=_members).encode()
 
 
 def problem(status: int, message: str) -> Reply:

@@ -11,7 +11,7 @@ from kephex_es.corpus import Corpus, count
 from kephex_es.documents import Document
 from kephex_es.profiles import Profiler
 from kephex_es.profiles.neighbours import Neighbours
-from kephex_es.profiles.profiler import MOST_STORED
+from kephex_es.profiles.profiler import STORED
 from kephex_es.ranking import rank
 from kephex_es.settings import Settings
 
@@ -70,7 +70,7 @@ def test_phrase_weights_are_positive_and_of_length_one():
 def test_a_long_text_has_a_short_profile():
     names = ["".join(letters).title() for letters in permutations("abelnor", 5)]
     [terms] = profiles([" ".join(f"It was {name}." for name in names)])[0].terms
-    assert len(set(terms.split())) == MOST_STORED
+    assert len(set(terms.split())) == STORED
 
 
 @pytest.mark.parametrize("seed", range(5))
