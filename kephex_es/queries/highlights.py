@@ -63,12 +63,12 @@ class Highlighter:
         found = end = 0
         # In lower case, "İ" alone would become two characters.
         for start in self._starts.finditer(text.replace("İ", "i").lower()):
-            if start.start() >= end and (word := _WHOLE_WORD.match(text, start.start())):
-                if wanted := self._kin_of(word[0]):
-                    found, end = found + 1, word.end()
-                    yield word.start(), end, wanted
-                    if found == _MOST_MATCHES:
-                        return
+            word = start.start() >= end and _WHOLE_WORD.match(text, start.start())
+            if word and (wanted := self._kin_of(word[0])):
+                found, end = found + 1, word.end()
+                yield word.start(), end, wanted
+                if found == _MOST_MATCHES:
+                    return
 
     def _kin_of(self, word: str) -> str | None:
         if word not in self._kin:
