@@ -9,7 +9,7 @@ import numpy as np
 
 from kephex_es.analysis import Batch
 from kephex_es.analysis.kernels import Array
-from kephex_es.analysis.strings import join, split
+from kephex_es.analysis.strings import split
 from kephex_es.corpus import Corpus, Counts
 from kephex_es.layout import escape
 from kephex_es.profiles import Profiler, Profiles
@@ -35,7 +35,7 @@ class Annotations:
     """For each phrase. A document's facet values come first."""
     keys: str
     phrases: str
-    """In the documents' own forms. Like `keys`, they are as `strings.join` gives them."""
+    """In the documents' own forms. Like `keys`, they are as `Strings.joined` gives them."""
     scores: Array
     acronyms: dict[int, list[str]]
     """For each phrase that has any, the acronyms that find it."""
@@ -84,8 +84,8 @@ class Annotator:
             ranked.batch.languages,
             ranked.offsets,
             (places < FEWEST_FACETS) | (ranked.scores >= WEAK),
-            join(ranked.identities),
-            join(ranked.phrases),
+            ranked.folded.joined(),
+            ranked.written.joined(),
             ranked.scores,
             ranked.acronyms(self._corpus.acronyms),
             self._profiler.profiles(ranked),

@@ -22,6 +22,10 @@ class Document:
     text_fields: tuple[str, ...] = ()
     """The dotted paths in `fields` that `text` was joined from."""
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Several times as quick as what a class with slots has by default."""
+        return Document, (self.id, self.title, self.text, self.fields, self.origin, self.title_field, self.text_fields)
+
 
 @dataclass(frozen=True, slots=True)
 class Reject:

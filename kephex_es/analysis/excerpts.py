@@ -5,27 +5,29 @@ import numpy as np
 from kephex_es.analysis.batch import Batch
 from kephex_es.analysis.kernels import Array, kernel
 from kephex_es.analysis.scanner import GLUED
-from kephex_es.analysis.strings import decode, split
+from kephex_es.analysis.strings import Strings
 
 
-def written(batch: Batch, firsts: Array, lengths: Array) -> list[str]:
+def written(batch: Batch, firsts: Array, lengths: Array) -> Strings:
     """As the text has them."""
     tokens, forms = batch.tokens, batch.forms
-    return split(decode(_join(forms.points, forms.starts, tokens.spelling, tokens.place, GLUED, firsts, lengths)))
+    return Strings(*_join(forms.points, forms.starts, tokens.spelling, tokens.place, GLUED, firsts, lengths))
 
 
-def folded(batch: Batch, firsts: Array, lengths: Array) -> list[str]:
+def folded(batch: Batch, firsts: Array, lengths: Array) -> Strings:
     """As `languages.identity` gives them."""
-    return split(decode(_join(*batch.folded, batch.tokens.word, batch.tokens.place, 0, firsts, lengths)))
+    return Strings(*_join(*batch.folded, batch.tokens.word, batch.tokens.place, 0, firsts, lengths))
 
 
 @kernel
-def _join(points: Array, starts: Array, text: Array, places: Array, glue: int, firsts: Array, lengths: Array) -> Array:
+def _join(
+    points: Array, starts: Array, text: Array, places: Array, glue: int, firsts: Array, lengths: Array
+) -> tuple[Array, Array]:
     size = 0
     for span in range(len(firsts)):
         for token in range(firsts[span], firsts[span] + lengths[span]):
             size += starts[text[token] + 1] - starts[text[token]]
-    joined, filled = np.empty(size, np.uint32), 0
+    joined, offsets, filled = np.empty(size, np.uint32), np.zeros(len(firsts) + 1, np.int64), 0
     for span in range(len(firsts)):
         for token in range(firsts[span], firsts[span] + lengths[span]):
             start, end = starts[text[token]], starts[text[token] + 1] - 1
@@ -37,4 +39,5 @@ def _join(points: Array, starts: Array, text: Array, places: Array, glue: int, f
                 filled += 1
         joined[filled] = 0
         filled += 1
-    return joined[:filled]
+        offsets[span + 1] = filled
+    return joined[:filled], offsets

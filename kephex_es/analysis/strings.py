@@ -1,6 +1,6 @@
 """Many short strings as one array, so that kernels can compare and copy them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -20,11 +20,6 @@ def decode(points: Array) -> str:
     return str(points.data, "utf-32-le", "surrogatepass")
 
 
-def join(texts: Iterable[str]) -> str:
-    """One string, which is much quicker than a list to pickle and to encode."""
-    return END.join([*texts, ""])
-
-
 def split(joined: str) -> list[str]:
     texts = joined.split(END)
     texts.pop()
@@ -39,7 +34,7 @@ class Strings(NamedTuple):
 
     @classmethod
     def of(cls, texts: Iterable[str]) -> Self:
-        return cls.split(join(texts))
+        return cls.split(END.join([*texts, ""]))
 
     @classmethod
     def split(cls, joined: str) -> Self:
@@ -53,6 +48,12 @@ class Strings(NamedTuple):
 
     def take(self, chosen: Array) -> "Strings":
         return Strings(*_take(self.points, self.starts, chosen.astype(np.int64)))
+
+    def replaced(self, texts: Mapping[int, str]) -> "Strings":
+        """With these `texts` at their positions."""
+        chosen = np.arange(len(self.starts) - 1)
+        chosen[list(texts)] = len(chosen) + np.arange(len(texts))
+        return self.chain([self, self.of(texts.values())]).take(chosen)
 
     def joined(self) -> str:
         return decode(self.points)

@@ -8,6 +8,7 @@ import numpy as np
 from kephex_es import languages
 from kephex_es.analysis import lexicon
 from kephex_es.analysis.analyser import word_ids
+from kephex_es.analysis.kernels import Array, look_up, table_of
 from kephex_es.analysis.strings import Strings
 from kephex_es.corpus.counts import DOCUMENTS, Counts
 from kephex_es.corpus.definitions import Acronym
@@ -55,10 +56,13 @@ class Acronyms:
                 found.setdefault((language, meaning.identity), []).append(search_key(language, acronym))
         return found
 
+    def are_long_forms(self, identities: Strings) -> Array:
+        """Whether each is in `by_long_form`, in any language."""
+        return look_up(*self._long_forms, identities.hashes()) >= 0
+
     @cached_property
-    def long_forms(self) -> set[str]:
-        """The identities in `by_long_form`."""
-        return {identity for _, identity in self.by_long_form}
+    def _long_forms(self) -> tuple[Array, Array]:
+        return table_of(Strings.of(identity for _, identity in self.by_long_form).hashes())
 
 
 def _users(counts: Counts, words: list[str]) -> list[int]:

@@ -44,15 +44,15 @@ class Uses(NamedTuple):
         return example[spellings], list(numbers)
 
     def identities(self, batch: Batch, chosen: Array) -> list[str]:
-        return excerpts.folded(batch, self.long_first[chosen], self.long_length[chosen])
+        return excerpts.folded(batch, self.long_first[chosen], self.long_length[chosen]).texts()
 
     def definitions(self, batch: Batch, chosen: Array) -> list[Definition]:
         """What the `chosen` uses, which must have long forms, define."""
-        phrases = excerpts.written(batch, self.long_first[chosen], self.long_length[chosen])
+        phrases = excerpts.written(batch, self.long_first[chosen], self.long_length[chosen]).texts()
         return list(zip(*self._acronyms(batch, chosen), self.identities(batch, chosen), phrases, strict=True))
 
     def _acronyms(self, batch: Batch, chosen: Array) -> tuple[list[str], list[str]]:
-        spellings = excerpts.written(batch, self.token[chosen], np.ones(len(chosen), np.int32))
+        spellings = excerpts.written(batch, self.token[chosen], np.ones(len(chosen), np.int32)).texts()
         languages = list(map(batch.languages.__getitem__, self.document[chosen].tolist()))
         return languages, [spelling.removesuffix("s") for spelling in spellings]
 

@@ -5,21 +5,23 @@ import math
 import numpy as np
 
 from kephex_es.analysis import Batch
-from kephex_es.analysis.batch import Tokens, Words
+from kephex_es.analysis.batch import Tokens
 from kephex_es.analysis.kernels import Array, kernel, step
 from kephex_es.analysis.lexicon import FILLER, VAGUE
 from kephex_es.analysis.roles import CONTENT
 from kephex_es.analysis.scanner import TELLING
-from kephex_es.corpus.counts import BAG, BAG_SIZE, COPIES, DOCUMENTS, OCCURRENCES
+from kephex_es.corpus.counts import BAG, BAG_SIZE, DOCUMENTS, OCCURRENCES
+from kephex_es.corpus.shortlist import Shortlists, fill
 from kephex_es.corpus.table import Table
 
 
 def count_usage(batch: Batch, documents: Array) -> tuple[Array, Table]:
     """Each word's row of `Counts.usage`, and the bags of these `documents`."""
-    bags = np.zeros((len(documents), BAG + BAG_SIZE), np.int64)
-    bags[:, COPIES] = 1
-    merits = np.where(batch.words.listed & (FILLER | VAGUE), 0, 8 * np.clip(70 - batch.words.zipf.astype(int), 5, 40))
-    rows = _count(batch.tokens, batch.words, merits, documents, bags)
+    merits = np.where(batch.words.listed & (FILLER | VAGUE), 0, np.clip(70 - batch.words.zipf.astype(int), 5, 40))
+    chief = Shortlists.empty(len(documents), BAG_SIZE)
+    rows = _count(batch.tokens, merits, documents, *chief)
+    bags = np.ones((len(documents), BAG + BAG_SIZE), np.int64)
+    bags[:, BAG:] = batch.words.id[chief.items] * (chief.weights > 0)
     return rows, Table.of(batch.fingerprints[documents], bags)
 
 
@@ -29,10 +31,9 @@ def is_telling(tokens: Tokens, token: int) -> bool:
 
 
 @kernel
-def _count(tokens: Tokens, words: Words, merits: Array, documents: Array, bags: Array) -> Array:
-    rows = np.zeros((len(words.id), 2), np.int64)
-    frequency, present = np.zeros(len(words.id), np.int32), np.empty(len(words.id) + 1, np.int32)
-    best = np.empty(BAG_SIZE, np.int64)
+def _count(tokens: Tokens, merits: Array, documents: Array, items: Array, weights: Array) -> Array:
+    rows, own = np.zeros((len(merits), 2), np.int64), np.empty(len(merits), np.float32)
+    frequency, present = np.zeros(len(merits), np.int32), np.empty(len(merits) + 1, np.int32)
     for index in range(len(documents)):
         first, body, end = tokens.bounds[documents[index]]
         distinct = in_title = 0
@@ -43,26 +44,11 @@ def _count(tokens: Tokens, words: Words, merits: Array, documents: Array, bags: 
             frequency[word] += counts
             if token < body:
                 in_title = distinct
-        best[:] = 0
         for position in range(distinct):
             word = present[position]
             rows[word, OCCURRENCES] += frequency[word]
             rows[word, DOCUMENTS] += 1
-            merit = np.int64(math.sqrt(frequency[word] + (position < in_title)) * merits[word])
-            if merit > 0:
-                _keep_best(best, merit << 32 | words.id[word])
+            own[position] = math.sqrt(frequency[word] + (position < in_title)) * merits[word]
             frequency[word] = 0
-        for place in range(BAG_SIZE):
-            bags[index, BAG + place] = best[place] & 0xFFFFFFFF
+        fill(items[index], weights[index], present[:distinct], own)
     return rows
-
-
-@step
-def _keep_best(best: Array, value: int) -> None:
-    """Put `value` in its place in `best`, which is in falling order, unless it is too small."""
-    place = len(best) - 1
-    if value > best[place]:
-        while place and value > best[place - 1]:
-            best[place] = best[place - 1]
-            place -= 1
-        best[place] = value

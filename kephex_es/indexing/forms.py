@@ -19,7 +19,7 @@ Lookup = Callable[[list[str]], dict[str, str]]
 
 
 class Votes(NamedTuple):
-    """Identities, and the form in which a document has each, as `strings.join` gives them."""
+    """Identities, and the form in which a document has each, as `Strings.joined` gives them."""
 
     keys: str
     forms: str

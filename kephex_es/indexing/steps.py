@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 
 from kephex_es.analysis import Batch, analyse
-from kephex_es.analysis.strings import join
 from kephex_es.annotation import TOP, Annotations, Annotator
 from kephex_es.corpus import Corpus, Counts, count, removals
 from kephex_es.documents import Document, Reject
@@ -106,7 +105,7 @@ def annotate(annotator: Annotator, batch: Batch, live: Mask) -> tuple[Annotation
     annotations = annotator.annotations(ranked)
     has_vote = annotations.is_facet & np.repeat(live, np.diff(ranked.offsets))
     has_vote[[entry for entry, term in ranked.terms.items() if term.synonyms]] = False
-    votes = Votes(*(join(compress(texts, has_vote.tolist())) for texts in (ranked.identities, ranked.phrases)))
+    votes = Votes(*(texts.take(np.flatnonzero(has_vote)).joined() for texts in (ranked.folded, ranked.written)))
     return annotations, Poll(votes, Counter(compress(batch.languages, live.tolist())))
 
 

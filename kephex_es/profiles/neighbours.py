@@ -6,7 +6,7 @@ Two texts whose words share neighbours are alike in the second order, as SOC-PMI
 import numpy as np
 
 from kephex_es.analysis.kernels import Array, kernel
-from kephex_es.profiles.shortlist import Shortlists, normalise, offer
+from kephex_es.corpus.shortlist import Shortlists, normalise, offer
 
 NEIGHBOURS_EACH = 16
 

@@ -8,15 +8,15 @@ import numpy as np
 from kephex_es.analysis.batch import Tokens
 from kephex_es.analysis.kernels import Array, kernel
 from kephex_es.analysis.roles import CONTENT
-from kephex_es.analysis.strings import Strings, decode
+from kephex_es.analysis.strings import Strings, decode, split
 from kephex_es.corpus import Counts
+from kephex_es.corpus.shortlist import Shortlists, fill, normalise
 from kephex_es.corpus.usage import is_telling
 from kephex_es.layout import NEIGHBOUR, SKETCH_BITS, THEME
 from kephex_es.pipeline import side_by_side
 from kephex_es.profiles.background import Background
 from kephex_es.profiles.neighbours import Neighbours
-from kephex_es.profiles.shortlist import Shortlists, normalise, offer
-from kephex_es.profiles.themes import Themes
+from kephex_es.profiles.themes import CLUSTERINGS, NEAREST, Themes
 from kephex_es.ranking import Ranked
 
 WORDS = 96
@@ -29,9 +29,12 @@ TITLE_COUNT = 3
 OTHER_COUNT = 0.5
 """What a word counts as where it is no noun or adjective."""
 
-_WORD_REPEATS, _NEIGHBOUR_REPEATS, _THEME_REPEATS = 9.0, 3.0, 2.0
+_KINDS = STORED, NEIGHBOURS, CLUSTERINGS * NEAREST
+_MARKS = np.repeat([0, ord(NEIGHBOUR), ord(THEME)], _KINDS)
+_REPEATS = np.repeat(np.array([9, 3, 2], np.float32), _KINDS)
+"""How often a word, a neighbour and a theme of weight 1 would be written."""
 _LEAST_WEIGHT = 0.001
-_SPACE, _HYPHEN, _END_OF_LINE = map(ord, " -\n")
+_SPACE, _HYPHEN = map(ord, " -")
 
 
 @dataclass(frozen=True)
@@ -55,10 +58,6 @@ class Profiler:
             partial(Themes, known.bags, (known.worth * self._rarity)[known.shared]),
             workers,
         )
-        names = known.names.texts()
-        self._neighbour_names, self._theme_names = (
-            Strings.of([mark + name for name in names]) for mark in (NEIGHBOUR, THEME)
-        )
 
     def profiles(self, ranked: Ranked) -> Profiles:
         batch, known = ranked.batch, self._background
@@ -70,12 +69,10 @@ class Profiler:
         places = known.places[rows][words.items]
         neighbours = self._neighbours.around(places, words.weights, NEIGHBOURS)
         themes = self._themes.of(places, words.weights * self._rarity[rows][words.items])
-        parts = (
-            _lines(Shortlists(*(own[:, :STORED].copy() for own in words)), batch.folded, _WORD_REPEATS),
-            _lines(neighbours, self._neighbour_names, _NEIGHBOUR_REPEATS),
-            _lines(themes, self._theme_names, _THEME_REPEATS),
-        )
-        terms = ["".join(own)[:-1] for own in zip(*parts, strict=True)]
+        used, numbers = np.unique(np.hstack([neighbours.items, themes.items]), return_inverse=True)
+        names = Strings.chain([batch.folded, known.names.take(used[: len(known.shared)])])
+        weights = np.hstack([words.weights[:, :STORED], neighbours.weights, themes.weights])
+        terms = _lines(np.hstack([words.items[:, :STORED], numbers + len(rows)]), weights * _REPEATS, names)
         return Profiles(_phrase_weights(ranked), terms, _sketches(words, batch.words.id))
 
 
@@ -91,15 +88,16 @@ def _phrase_weights(ranked: Ranked) -> Array:
     return np.maximum(weights / np.sqrt(np.bincount(owners, weights**2))[owners], _LEAST_WEIGHT).astype(np.float32)
 
 
-def _lines(lists: Shortlists, names: Strings, repeats: float) -> list[str]:
-    times = np.where(lists.weights > 0, np.maximum(np.rint(lists.weights * repeats), 1), 0).astype(np.int32)
-    size = (np.append(np.diff(names.starts), 0)[lists.items] * times).sum() + len(times)
-    return decode(_write(lists.items, times, *names, np.empty(size, np.uint32))).split("\n")[:-1]
+def _lines(items: Array, repeats: Array, names: Strings) -> list[str]:
+    times = np.where(repeats > 0, np.maximum(np.rint(repeats), 1), 0).astype(np.int32)
+    size = ((np.append(np.diff(names.starts), 0)[items] + 1) * times).sum() + len(times)
+    return split(decode(_write(items, times, _MARKS, *names, np.empty(size, np.uint32))))
 
 
 @kernel
 def _choose(tokens: Tokens, worth: Array, items: Array, weights: Array) -> None:
     counts, met = np.zeros(len(worth), np.float32), np.empty(len(worth) + 1, np.int32)
+    merits = np.empty(len(worth), np.float32)
     for document in range(len(tokens.bounds)):
         first, body, end = tokens.bounds[document]
         count = 0
@@ -110,23 +108,25 @@ def _choose(tokens: Tokens, worth: Array, items: Array, weights: Array) -> None:
             counts[word] += (
                 telling * (1 if tokens.role[token] & CONTENT else OTHER_COUNT) * (TITLE_COUNT if token < body else 1)
             )
-        chief, chief_weights = items[document], weights[document]
-        for word in met[:count]:
-            offer(chief, chief_weights, word, worth[word] * min(counts[word], np.sqrt(counts[word])))
-            counts[word] = 0
-        normalise(chief_weights)
+        for place, word in enumerate(met[:count]):
+            merits[place], counts[word] = worth[word] * min(counts[word], np.sqrt(counts[word])), 0
+        fill(items[document], weights[document], met[:count], merits)
+        normalise(weights[document])
 
 
 @kernel
-def _write(items: Array, times: Array, points: Array, starts: Array, text: Array) -> Array:
-    """A line for each row of `items`, in which every name is followed by a space and has none inside it."""
+def _write(items: Array, times: Array, marks: Array, points: Array, starts: Array, text: Array) -> Array:
+    """A string for each row of `items`: their names, each after its column's mark, with spaces only between them."""
     filled = 0
     for row in range(len(items)):
         for place in range(items.shape[1]):
             for _ in range(times[row, place]):
+                text[filled] = marks[place]
+                filled += marks[place] > 0
                 for at in range(starts[items[row, place]], starts[items[row, place] + 1]):
                     text[filled] = points[at] if points[at] > _SPACE else _HYPHEN if points[at] else _SPACE
                     filled += 1
-        text[filled] = _END_OF_LINE
+        filled -= times[row, 0] > 0
+        text[filled] = 0
         filled += 1
-    return text
+    return text[:filled]

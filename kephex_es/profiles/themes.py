@@ -10,7 +10,7 @@ import math
 import numpy as np
 
 from kephex_es.analysis.kernels import Array, kernel, step
-from kephex_es.profiles.shortlist import Shortlists, normalise, offer
+from kephex_es.corpus.shortlist import Shortlists, normalise, offer
 
 CLUSTERINGS = 3
 MOST_THEMES = 64

@@ -1,7 +1,7 @@
 """Describing each candidate as a row of `signals.SIGNALS`."""
 
 import math
-from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,7 +20,6 @@ from kephex_es.ranking.spans import Spans, key_of
 from kephex_es.ranking.word_features import note_company, note_words, pool_words
 from kephex_es.settings import Settings
 
-_CANDIDATES_AT_A_TIME = 2000
 _COUNTS = len(POOLS) * len(WORD_SIGNALS)
 _SHAPE, _CONTEXT, _PAIRS, _METHODS, _PRIORS, _DOCUMENT = (
     _COUNTS + PHRASE_SIGNALS.index(name)
@@ -29,71 +28,91 @@ _SHAPE, _CONTEXT, _PAIRS, _METHODS, _PRIORS, _DOCUMENT = (
 _TYPICAL = np.array([SIGNALS.index(name) for name in TYPICAL])
 
 
-def describe(batch: Batch, corpus: Corpus, settings: Settings, found: Candidates, priors: Priors) -> Iterator[Array]:
-    """The rows of all candidates, in blocks small enough to stay in the processor's cache."""
-    evidence = gather(batch, corpus, priors)
+class Scene(NamedTuple):
+    """All that goes into the rows of a batch's candidates, with room to work in. One thread at a time may use it."""
+
+    tokens: Tokens
+    forms: Forms
+    words: Words
+    sizes: Array
+    """The length of each word."""
+    evidence: Evidence
+    trees: Spans
+    found: Candidates
+    head_first: Array
+    frequency: Array
+    seen: Array
+    tree_table: Array
+    tree_weights: Array
+
+
+def scene_of(batch: Batch, corpus: Corpus, settings: Settings, found: Candidates, priors: Priors) -> Scene:
     trees = teket.phrases(batch, np.arange(len(batch.words.id), dtype=np.int32), settings)
-    head_first = heads_first(batch)
-    sizes = np.diff(batch.folded.starts)
-    cuts = np.unique(np.searchsorted(found.offsets, range(0, found.offsets[-1], _CANDIDATES_AT_A_TIME))).tolist()
-    for first, end in zip(cuts, [*cuts[1:], len(batch)], strict=False):
-        block = np.empty((found.offsets[end] - found.offsets[first], len(SIGNALS)), np.float32)
-        _describe(batch.tokens, batch.forms, batch.words, sizes, evidence, trees, found, head_first, first, end, block)
-        yield block
+    room = 16 + 4 * np.diff(trees.offsets).max(initial=0)
+    return Scene(
+        batch.tokens,
+        batch.forms,
+        batch.words,
+        np.diff(batch.folded.starts),
+        gather(batch, corpus, priors),
+        trees,
+        found,
+        heads_first(batch),
+        np.zeros(len(batch.words.id), np.int32),
+        unseen(corpus.similarity),
+        np.empty(room, np.uint64),
+        np.empty(room, np.float32),
+    )
+
+
+def describe(batch: Batch, corpus: Corpus, settings: Settings, found: Candidates, priors: Priors) -> Array:
+    """The rows of all candidates."""
+    rows = np.empty((len(found.rows), len(SIGNALS)), np.float32)
+    _describe(scene_of(batch, corpus, settings, found, priors), rows)
+    return rows
 
 
 def heads_first(batch: Batch) -> Array:
     """For each document, whether its language puts a phrase's main noun first."""
-    return np.array([languages.load(code).phrases.get("head_first", False) for code in batch.languages])
+    of_code = {code: languages.load(code).phrases.get("head_first", False) for code in set(batch.languages)}
+    return np.array(list(map(of_code.get, batch.languages)), bool)
 
 
 @kernel
-def _describe(
-    tokens: Tokens,
-    forms: Forms,
-    words: Words,
-    sizes: Array,
-    evidence: Evidence,
-    trees: Spans,
-    found: Candidates,
-    head_first: Array,
-    first_document: int,
-    end_document: int,
-    block: Array,
-) -> None:
-    frequency, seen = np.zeros(len(words.id), np.int32), unseen(evidence.similarity)
-    for document in range(first_document, end_document):
-        first, body, end = tokens.bounds[document]
-        note_words(tokens, first, body, end, frequency, evidence.signals)
-        table = np.zeros(capacity(trees.offsets[document + 1] - trees.offsets[document]), np.uint64)
-        weights = np.zeros(len(table), np.float32)
-        heaviest = _note_trees(tokens, words, trees, document, table, weights)
-        commonest = note_company(
-            tokens, found.rows[found.offsets[document] : found.offsets[document + 1]], evidence.signals
-        )
-        for index in range(found.offsets[document], found.offsets[document + 1]):
-            row, out = found.rows[index], block[index - found.offsets[first_document]]
-            start, last = row.shown, row.shown + row.length - 1
-            head, modifier = (start, last) if head_first[document] else (last, start)
-            rarest = pool_words(tokens, start, last, head, modifier, evidence.signals, frequency, out)
-            fill_counts(row, first, body, end, commonest, rarest, out[_COUNTS:])
-            fill_shape(tokens, forms, sizes, start, last, head, modifier, out[_SHAPE:])
-            fill_context(tokens, forms, row.first, min(row.first + row.length, end) - 1, first, end, out[_CONTEXT:])
-            fill_pairs(tokens, words.id, evidence, start, last, end, row.in_title > 0, out[_PAIRS:])
-            weight = weights[slot(table, mix(row.key))]
-            is_triple = row.length == 3 and row.whole > 0 and not row.links  # for all phrases it would double the time
-            out[_METHODS] = (
-                within(evidence.similarity, evidence.nodes, tokens.word, start, 3, seen) ** 0.25 if is_triple else 0
-            )
-            out[_METHODS + 1], out[_METHODS + 2] = weight > 0, math.sqrt(weight / heaviest)
-            fill_priors(evidence, row.key, tokens.word[head], tokens.word[modifier], row.length, out[_PRIORS:])
-        own = block[
-            found.offsets[document] - found.offsets[first_document] : found.offsets[document + 1]
-            - found.offsets[first_document]
-        ]
-        _document(own, end - first, body > first, evidence.documents * evidence.scale)
-        for token in range(first, end):
-            frequency[tokens.word[token]] = 0
+def _describe(scene: Scene, rows: Array) -> None:
+    offsets = scene.found.offsets
+    for document in range(len(offsets) - 1):
+        describe_document(scene, document, rows[offsets[document] : offsets[document + 1]])
+
+
+@step
+def describe_document(scene: Scene, document: int, rows: Array) -> None:
+    """Fill in `rows`, one for each of the document's candidates."""
+    tokens, forms, words, sizes, evidence, trees, found, head_first, frequency, seen, table, weights = scene
+    first, body, end = tokens.bounds[document]
+    candidates = found.rows[found.offsets[document] : found.offsets[document + 1]]
+    table = table[: capacity(trees.offsets[document + 1] - trees.offsets[document])]
+    note_words(tokens, first, body, end, frequency, evidence.signals)
+    heaviest = _note_trees(tokens, words, trees, document, table, weights)
+    commonest = note_company(tokens, candidates, evidence.signals)
+    for index in range(len(candidates)):
+        row, out = candidates[index], rows[index]
+        start, last = row.shown, row.shown + row.length - 1
+        head, modifier = (start, last) if head_first[document] else (last, start)
+        rarest = pool_words(tokens, start, last, head, modifier, evidence.signals, frequency, out)
+        fill_counts(row, first, body, end, commonest, rarest, out[_COUNTS:])
+        fill_shape(tokens, forms, sizes, start, last, head, modifier, out[_SHAPE:])
+        fill_context(tokens, forms, row.first, min(row.first + row.length, end) - 1, first, end, out[_CONTEXT:])
+        fill_pairs(tokens, words.id, evidence, start, last, end, row.in_title > 0, out[_PAIRS:])
+        weight = weights[slot(table, mix(row.key))]
+        is_triple = row.length == 3 and row.whole > 0 and not row.links  # for all phrases it would double the time
+        second_order = within(evidence.similarity, evidence.nodes, tokens.word, start, 3, seen) if is_triple else 0.0
+        out[_METHODS] = math.sqrt(math.sqrt(second_order))
+        out[_METHODS + 1], out[_METHODS + 2] = weight > 0, math.sqrt(weight / heaviest)
+        fill_priors(evidence, row.key, tokens.word[head], tokens.word[modifier], row.length, out[_PRIORS:])
+    _document(rows, end - first, body > first, evidence.documents * evidence.scale)
+    for token in range(first, end):
+        frequency[tokens.word[token]] = 0
 
 
 @step
@@ -116,6 +135,8 @@ def _document(rows: Array, length: int, has_title: bool, collection_size: float)
 def _note_trees(tokens: Tokens, words: Words, trees: Spans, document: int, table: Array, weights: Array) -> float:
     """Fill a table of the document's TeKET weights, and return the highest."""
     heaviest = 1.0
+    for place in range(len(table)):
+        table[place], weights[place] = 0, 0
     for span in range(trees.offsets[document], trees.offsets[document + 1]):
         key = mix(key_of(words, tokens.word, trees.first[span], trees.length[span]))
         place = slot(table, key)

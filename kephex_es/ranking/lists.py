@@ -98,7 +98,7 @@ def _folded(vocabulary: Vocabulary, language: str) -> dict[str, str]:
     code: Array = np.append(0, np.cumsum(batch.tokens.place & NONPROSE > 0))
     is_prose = (code[firsts] == code[ends]) & (batch.lengths > 0)
     words = excerpts.folded(batch, firsts[is_prose].astype(np.int32), (ends - firsts)[is_prose].astype(np.int32))
-    folded = dict(zip(compress(phrases, is_prose), words, strict=True))
+    folded = dict(zip(compress(phrases, is_prose), words.texts(), strict=True))
     if lost := [phrase for phrase in vocabulary.keep if phrase not in folded]:
         logging.getLogger("kephex_es").warning(
             "Code, addresses and punctuation are not searched for phrases, so these cannot be kept: %s.",

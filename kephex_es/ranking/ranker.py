@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress, count
 
 import numpy as np
 
 from kephex_es.analysis import Batch
 from kephex_es.analysis.kernels import Array
+from kephex_es.analysis.strings import Strings
 from kephex_es.corpus import Corpus
 from kephex_es.corpus.acronyms import Acronyms, search_key
 from kephex_es.errors import UsageError
@@ -32,25 +32,33 @@ class Ranked:
     batch: Batch
     """Without its boilerplate."""
     spans: Spans
-    phrases: list[str]
+    written: Strings
     """In a form from the text; or the long form of an acronym, or the first of a group of synonyms."""
     mentions: Mentions
     terms: dict[int, Term]
     """For each entry that is listed by the user or was found as an acronym, what it stands for."""
 
     @cached_property
-    def identities(self) -> list[str]:
+    def folded(self) -> Strings:
         return wording.identities(self.batch, self.spans, self.terms)
+
+    @cached_property
+    def phrases(self) -> list[str]:
+        return self.written.texts()
+
+    @cached_property
+    def identities(self) -> list[str]:
+        return self.folded.texts()
 
     def acronyms(self, known: Acronyms) -> dict[int, list[str]]:
         """For each entry that acronyms stand for, here or elsewhere in the collection, the search keys of those."""
-        named = compress(count(), map(known.long_forms.__contains__, self.identities))
-        entries, found = sorted({*named, *self.terms}), {}
-        for entry, document in zip(
-            entries, (np.searchsorted(self.offsets, entries, "right") - 1).tolist(), strict=True
-        ):
+        may_have = known.are_long_forms(self.folded)
+        may_have[list(self.terms)] = True
+        entries, found = np.flatnonzero(may_have), {}
+        documents = (np.searchsorted(self.offsets, entries, "right") - 1).tolist()
+        for entry, document, own in zip(entries.tolist(), documents, self.folded.take(entries).texts(), strict=True):
             code, term = self.batch.languages[document], self.terms.get(entry)
-            identities = (term and term.synonyms) or [self.identities[entry]]
+            identities = (term and term.synonyms) or [own]
             keys = {key for identity in identities for key in known.by_long_form.get((code, identity), ())}
             if term and term.acronym:
                 keys.add(search_key(code, term.acronym))

@@ -38,7 +38,7 @@ def reasons(ranked: Ranked, corpus: Corpus, settings: Settings, top: int) -> lis
 def _labels(ranked: Ranked, spans: Spans) -> list[tuple[int, str]]:
     """Each span's document and identity."""
     documents = np.repeat(np.arange(len(ranked.batch)), np.diff(spans.offsets)).tolist()
-    return list(zip(documents, wording.identities(ranked.batch, spans), strict=True))
+    return list(zip(documents, wording.identities(ranked.batch, spans).texts(), strict=True))
 
 
 def _signals(ranked: Ranked, corpus: Corpus, settings: Settings, top: int) -> dict[tuple[int, str], dict[str, float]]:
@@ -47,7 +47,7 @@ def _signals(ranked: Ranked, corpus: Corpus, settings: Settings, top: int) -> di
     found = blend.shortlist(ranked.batch, top)
     if not len(found.rows):
         return {}
-    rows = np.concatenate(list(describe(ranked.batch, corpus, settings, found, model.priors)))
+    rows = describe(ranked.batch, corpus, settings, found, model.priors)
     labels, chosen = _labels(ranked, found.scored(np.zeros(len(rows)))), set(_labels(ranked, ranked.spans))
     picked = [index for index, label in enumerate(labels) if label in chosen]
     sizes = np.diff(found.offsets)

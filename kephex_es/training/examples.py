@@ -16,7 +16,6 @@ from kephex_es.ranking.blend import shortlist
 from kephex_es.ranking.candidates import LONGEST
 from kephex_es.ranking.features import describe, heads_first
 from kephex_es.ranking.priors import Priors
-from kephex_es.ranking.signals import SIGNALS
 from kephex_es.settings import Settings
 
 NO_LABELS = Table(np.zeros(0, np.uint64), np.zeros((0, 2), np.int64))
@@ -48,13 +47,12 @@ class Study:
         self.documents = np.repeat(np.arange(len(collection)), np.diff(self.found.offsets))
         """The document of each candidate."""
         forms = [set().union(*example.gold) for example in collection]
-        phrases = wording.phrases(self.batch, self.found.scored(np.zeros(len(self.documents))))
+        phrases = wording.phrases(self.batch, self.found.scored(np.zeros(len(self.documents)))).texts()
         self.is_right = np.array([stemmed(p) in forms[d] for p, d in zip(phrases, self.documents, strict=True)], bool)
 
     def examples(self, known: Priors) -> Examples:
         """With `known` priors, which must not count these documents: the ranker would learn to trust them."""
-        blocks = describe(self.batch, self.corpus, self.settings, self.found, known)
-        return Examples(np.concatenate([np.zeros((0, len(SIGNALS)), np.float32), *blocks]), self.is_right)
+        return Examples(describe(self.batch, self.corpus, self.settings, self.found, known), self.is_right)
 
     def labels(self, scores: Array, chosen: Array) -> Table:
         """The counts behind priors, from the `chosen` candidates, for which a ranker without priors gave `scores`."""

@@ -34,7 +34,7 @@ class Model:
 
     def scores(self, document):
         spans = soc_pmi.score(self.batch, self.corpus, self.settings, 10)
-        pairs = list(zip(wording.identities(self.batch, spans), spans.scores.tolist(), strict=True))
+        pairs = list(zip(wording.identities(self.batch, spans).texts(), spans.scores.tolist(), strict=True))
         return {phrase: score for phrase, score in pairs[slice(*spans.offsets[document : document + 2])] if score}
 
 

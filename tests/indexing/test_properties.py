@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kephex_es import metadata
-from kephex_es.analysis.strings import join
+from kephex_es.analysis.strings import Strings
 from kephex_es.documents import Reject
 from kephex_es.indexing import forms
 from kephex_es.indexing.forms import Ballot
@@ -54,7 +54,7 @@ def test_the_ballot_gives_each_identity_one_form(votes, has_stored):
     def settle(votes):
         with Ballot(3 * forms.DOCUMENTS_A_BOX) as ballot, patch.object(forms, "_BYTES_HELD", 8):
             for part in (votes[:2], votes[2:]):
-                ballot.cast(forms.Votes(join(key for key, _ in part), join(form for _, form in part)))
+                ballot.cast(forms.Votes(*(Strings.of(vote[at] for vote in part).joined() for at in (0, 1))))
             corrections = ballot.corrections((lambda keys: {"a": "stored"}) if has_stored else None)
         return {(key, corrections.get(key, form)) for key, form in votes}
 

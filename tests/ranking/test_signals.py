@@ -26,9 +26,9 @@ def signals():
     settings = Settings(language="en")
     batch = analyse(DOCUMENTS, settings)
     found = blend.shortlist(batch)
-    phrases = wording.phrases(batch, found.scored(np.zeros(len(found.rows))))[: found.offsets[1]]
+    phrases = wording.phrases(batch, found.scored(np.zeros(len(found.rows)))).texts()[: found.offsets[1]]
     priors = Priors.of(Table(found.rows["key"][[phrases.index("roof")]], np.array([[300, 100]])))
-    rows = np.concatenate(list(describe(batch, Corpus(count(batch), settings), settings, found, priors)))
+    rows = describe(batch, Corpus(count(batch), settings), settings, found, priors)
     assert np.isfinite(rows).all()
     return {phrase: dict(zip(SIGNALS, row.tolist(), strict=True)) for phrase, row in zip(phrases, rows, strict=False)}
 

@@ -85,7 +85,9 @@ def kernel(texts, lsaf, mamu, adjectives=()):
     spans = teket.phrases(batch, np.arange(len(batch.words.id), dtype=np.int32), Settings(lsaf=lsaf, mamu=mamu))
     owners = np.repeat(np.arange(len(texts)), np.diff(spans.offsets))
     weights = [{} for _ in texts]
-    for owner, phrase, weight in zip(owners, wording.identities(batch, spans), spans.scores.tolist(), strict=True):
+    for owner, phrase, weight in zip(
+        owners, wording.identities(batch, spans).texts(), spans.scores.tolist(), strict=True
+    ):
         weights[owner][phrase] = max(weights[owner].get(phrase, 0), weight)
     return weights
 

@@ -40,3 +40,16 @@ def normalise(weights: Array) -> None:
         scale = 1 / np.sqrt(squares)
         for place in range(len(weights)):
             weights[place] *= scale
+
+
+@step
+def fill(items: Array, weights: Array, offered: Array, their_weights: Array) -> None:
+    """`offer` many to an empty list. Counting the heavier ones gives the first their places with no branch to guess."""
+    first = min(len(items), len(offered))
+    for index in range(first):
+        weight, place = their_weights[index], np.int32(0)
+        for other in range(first):
+            place += (their_weights[other] > weight) | ((their_weights[other] == weight) & (other < index))
+        items[place], weights[place] = offered[index], weight
+    for index in range(first, len(offered)):
+        offer(items, weights, offered[index], their_weights[index])
