@@ -24,7 +24,7 @@ class Document:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Several times as quick as what a class with slots has by default."""
-        return Document, (self.id, self.title, self.text, self.fields, self.origin, self.title_field, self.text_fields)
+        return type(self), tuple(map(self.__getattribute__, self.__match_args__))
 
 
 @dataclass(frozen=True, slots=True)

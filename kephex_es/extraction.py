@@ -124,9 +124,10 @@ def survey(documents: Iterable[Document], settings: Settings, workers: int | Non
                 seen.update(batch.languages)
                 yield counts
 
-        counts = Counts.total(counted())
+        counts = Counts.total(counted(), workers)
         if (share := share_of(words)) < 1:  # only now is it known that a sample must do, and how large
-            counts = Counts.total(ordered_map(lambda place: count(spool[place][1], share=share), places, workers))
+            sampled = ordered_map(lambda place: count(spool[place][1], share=share), places, workers)
+            counts = Counts.total(sampled, workers)
         yield Survey(spool, places, Corpus(counts, settings, workers), seen)
 
 

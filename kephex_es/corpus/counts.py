@@ -3,8 +3,8 @@
 import io
 import itertools
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Self
+from dataclasses import dataclass, fields
+from typing import Any, Self
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
@@ -14,6 +14,7 @@ from kephex_es.analysis.strings import END, Strings
 from kephex_es.corpus.definitions import Definition
 from kephex_es.corpus.names import Names
 from kephex_es.corpus.table import Table
+from kephex_es.pipeline import ordered_map
 
 OCCURRENCES, DOCUMENTS, TITLES, SQUARES, ENTROPY = range(5)
 """The columns of `vocabulary`, the last two being Σf² and Σf·ln f over documents. `pairs` has three, `usage` two."""
@@ -53,7 +54,7 @@ class Counts:
         return cls(**tables, names=Names(np.zeros(0, np.uint64), Strings.of([])), definitions={})
 
     @classmethod
-    def total(cls, parts: Iterable[Self]) -> Self:
+    def total(cls, parts: Iterable[Self], workers: int | None = 1) -> Self:
         """The sum of `parts`, which are merged as they come so that memory follows the result."""
         pending: list[Self] = []
         waiting = 0
@@ -61,21 +62,20 @@ class Counts:
             pending.append(part)
             waiting += part._size
             if waiting > max(_FEWEST_TO_MERGE, 2 * pending[0]._size):
-                pending = [cls._merge(pending)]
+                pending = [cls._merge(pending, workers)]
                 waiting = pending[0]._size
-        return cls._merge(pending) if pending else cls.empty()
+        return cls._merge(pending, workers) if pending else cls.empty()
 
     @classmethod
-    def _merge(cls, parts: list[Self]) -> Self:
+    def _merge(cls, parts: list[Self], workers: int | None = 1) -> Self:
         if len(parts) == 1:
             return parts[0]
-        names, definitions = Names.union([part.names for part in parts]), dict(parts[0].definitions)
-        for part in parts[1:]:
-            for definition, times in part.definitions.items():
-                if times := times + definitions.pop(definition, 0):
-                    definitions[definition] = times
-        tables = {name: Table.total([getattr(part, name) for part in parts]) for name in _WIDTHS}
-        return cls(**tables, names=names, definitions=definitions)
+
+        def merged(name: str) -> Any:
+            own = [getattr(part, name) for part in parts]
+            return Names.union(own) if name == "names" else _add_up(own) if name == "definitions" else Table.total(own)
+
+        return cls(*ordered_map(merged, [field.name for field in fields(cls)], workers))
 
     def __add__(self, other: Self) -> Self:
         return self._merge([self, other])
@@ -141,3 +141,12 @@ class Counts:
         ids = np.union1d(tables["vocabulary"].keys, tables["usage"].keys)
         names = Names(ids, Strings.of(texts[: len(ids)]))
         return cls(**tables, names=names, definitions=definitions)
+
+
+def _add_up(parts: list[dict[Definition, int]]) -> dict[Definition, int]:
+    total = dict(parts[0])
+    for part in parts[1:]:
+        for definition, times in part.items():
+            if times := times + total.pop(definition, 0):
+                total[definition] = times
+    return total

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -17,9 +18,11 @@ from kephex_es.corpus.similarity import Similarity
 from kephex_es.corpus.table import Table
 from kephex_es.corpus.tally import pair_key
 from kephex_es.corpus.weights import word_weights
+from kephex_es.pipeline import side_by_side
 from kephex_es.settings import Settings
 
 MOST_NODES = 20_000
+_FEWEST_PAIRS_FOR_THREADS = 20_000
 
 
 class Pairs(NamedTuple):
@@ -44,7 +47,6 @@ class Corpus:
 
     def __init__(self, counts: Counts, settings: Settings, workers: int | None = None) -> None:
         self._counts = counts
-        self.acronyms = Acronyms(counts)
         self.documents = max(counts.documents, 1)
         self.words = max(counts.words, 1)
         vocabulary, pairs = counts.vocabulary.positive(), counts.pairs.positive()
@@ -52,9 +54,16 @@ class Corpus:
         self._rows = table_of(vocabulary.keys)
         self.counts = np.concatenate([vocabulary.rows, np.zeros((1, vocabulary.rows.shape[1]), np.int64)])
         self.df = self.counts[:, DOCUMENTS]
-        self.pairs = Pairs(*table_of(pairs.keys), np.concatenate([pairs.rows, [[0, 0, 0]]], dtype=np.int32))
+        workers = workers if len(pairs.keys) > _FEWEST_PAIRS_FOR_THREADS else 1
+        self.acronyms, _ = side_by_side(partial(Acronyms, counts), partial(self._link, pairs), workers)
+        side_by_side(partial(self._weigh, settings, workers), partial(self._relate, pairs, settings), workers)
 
-        frequencies = vocabulary.rows[:, OCCURRENCES]
+        repeated = counts.sentences.where(counts.sentences.rows[:, 0] >= boilerplate.fewest_repeats(self.documents))
+        self._sentences, positions = table_of(repeated.keys)
+        self._repeats = np.append(repeated.rows[:, 0], 1)[positions]
+
+    def _link(self, pairs: Table) -> None:
+        frequencies = self.counts[:-1, OCCURRENCES]
         self.node_rows = np.sort(np.argsort(-frequencies, kind="stable")[:MOST_NODES])
         self.nodes = np.full(len(self.df), -1, np.int32)
         self.nodes[self.node_rows] = np.arange(len(self.node_rows))
@@ -62,8 +71,9 @@ class Corpus:
         ends = (edges.keys >> np.uint64(32)).astype(np.int32), edges.keys.astype(np.uint32).astype(np.int32)
         self.graph = Graph.of(*ends, edges.rows[:, 0], frequencies[self.node_rows])
 
+    def _weigh(self, settings: Settings, workers: int | None) -> None:
         self.weights = np.zeros(len(self.df))
-        self.weights[:-1] = np.maximum(word_weights(vocabulary.rows, self.documents, settings.weighting), 0) + 1e-9
+        self.weights[:-1] = np.maximum(word_weights(self.counts[:-1], self.documents, settings.weighting), 0) + 1e-9
         self.ranks = np.zeros(len(self.df))
         """PageRank times the number of nodes, so that 1 is average; 0 for a word outside the graph."""
         self.ranks[self.node_rows] = pagerank(self.graph, self.weights[self.node_rows], 1e-4) * len(self.node_rows)
@@ -72,12 +82,11 @@ class Corpus:
             self.forest[:, 0].astype(np.uint64) << np.uint64(32) | self.forest[:, 1].astype(np.uint64)
         )[0]
         self.forest_degrees = np.bincount(self.node_rows[self.forest.ravel()], minlength=len(self.df))
-        idf = np.log(self.documents / self.df[self.node_rows])
-        self.similarity = Similarity.of(self.graph, frequencies[self.node_rows], idf, self.words, settings.neighbours)
 
-        repeated = counts.sentences.where(counts.sentences.rows[:, 0] >= boilerplate.fewest_repeats(self.documents))
-        self._sentences, positions = table_of(repeated.keys)
-        self._repeats = np.append(repeated.rows[:, 0], 1)[positions]
+    def _relate(self, pairs: Table, settings: Settings) -> None:
+        self.pairs = Pairs(*table_of(pairs.keys), np.concatenate([pairs.rows, [[0, 0, 0]]], dtype=np.int32))
+        frequencies, idf = self.counts[self.node_rows, OCCURRENCES], np.log(self.documents / self.df[self.node_rows])
+        self.similarity = Similarity.of(self.graph, frequencies, idf, self.words, settings.neighbours)
 
     def idf_of(self, df: Array) -> Array:
         """Inverse document frequency, smoothed so that it is always positive."""

@@ -67,7 +67,8 @@ class LocalCrew:
         )
 
     def count(self, work: Pass, held: Counts, words: int) -> Counts:
-        return Counts.total(self._map(work, lambda at, live: additions(held, self._batches[at], words, live)))
+        parts = self._map(work, lambda at, live: additions(held, self._batches[at], words, live))
+        return Counts.total(parts, self._options.workers)
 
     def rank(self, work: Pass, counts: Counts, settings: Settings) -> Iterator[steps.Poll]:
         annotator = Annotator(counts, settings, self._options.workers)
