@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from functools import partial
+from itertools import chain, islice, pairwise
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar, overload
@@ -66,8 +68,7 @@ def extract(
         sources.read([source] if isinstance(source, str) else source, reading, strings="texts"), on_reject
     )
     if isinstance(source, str):
-        batch = analyse(list(documents), settings)
-        return _lists(batch, Corpus(count(batch), settings), settings, wanted)[0]
+        return _alone(analyse(list(documents), settings), settings, wanted)[0]
     return (result for results in extract_batches(documents, settings, wanted, workers, list) for result in results)
 
 
@@ -81,7 +82,10 @@ def extract_batches(
     progress: Progress = no_progress,
 ) -> Iterator[Result]:
     """What `finish`, which runs on the workers, makes of each batch's results. `notify` hears of their languages."""
-    with survey(documents, settings, workers) as surveyed, progress("Ranking", surveyed.languages.total()) as advance:
+    with (
+        survey(documents, settings, workers, partial(_alone, settings=settings, wanted=wanted)) as surveyed,
+        progress("Ranking", surveyed.languages.total()) as advance,
+    ):
 
         def rank_one(place: int) -> Result:
             ids, batch = surveyed.spool[place]
@@ -107,8 +111,15 @@ class Survey:
 
 
 @contextmanager
-def survey(documents: Iterable[Document], settings: Settings, workers: int | None) -> Iterator[Survey]:
-    with Spool[tuple[list[str], Batch]]() as spool:
+def survey(
+    documents: Iterable[Document], settings: Settings, workers: int | None, rehearse: Callable[[Batch], object] = len
+) -> Iterator[Survey]:
+    """Loading kernels is work for one core. So `rehearse` is given a scrap of a long input, and runs beside this."""
+    parts = batches(documents)
+    first = list(islice(parts, 2))
+    with Spool[tuple[list[str], Batch]]() as spool, ThreadPoolExecutor(1) as background:
+        if first[1:] and workers != 1:
+            background.submit(rehearse, analyse([replace(first[0][0], text=first[0][0].text[:1000])], settings))
         places, seen, words = [], Counter[str](), 0
 
         def analyse_one(documents: list[Document]) -> tuple[int, Batch, Counts]:
@@ -118,7 +129,7 @@ def survey(documents: Iterable[Document], settings: Settings, workers: int | Non
 
         def counted() -> Iterator[Counts]:
             nonlocal words
-            for place, batch, counts in ordered_map(analyse_one, batches(documents), workers):
+            for place, batch, counts in ordered_map(analyse_one, chain(first, parts), workers):
                 places.append(place)
                 words += int(batch.lengths.sum())
                 seen.update(batch.languages)
@@ -129,6 +140,10 @@ def survey(documents: Iterable[Document], settings: Settings, workers: int | Non
             sampled = ordered_map(lambda place: count(spool[place][1], share=share), places, workers)
             counts = Counts.total(sampled, workers)
         yield Survey(spool, places, Corpus(counts, settings, workers), seen)
+
+
+def _alone(batch: Batch, settings: Settings, wanted: Wanted) -> list[list[Keyphrase]]:
+    return _lists(batch, Corpus(count(batch), settings), settings, wanted)
 
 
 def _lists(batch: Batch, corpus: Corpus, settings: Settings, wanted: Wanted) -> list[list[Keyphrase]]:

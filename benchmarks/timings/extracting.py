@@ -1,8 +1,8 @@
 """Extraction: beside the peers, by method, and in a loop."""
 
-from collections import deque
+from collections import defaultdict, deque
 from functools import partial
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
 from typing import get_args
 
@@ -11,11 +11,12 @@ from kephex_es.settings import Method
 from timings import peers
 from timings.bench import Bench
 from timings.clock import cores, run, seconds
-from timings.inputs import COLLECTIONS
+from timings.inputs import COLLECTIONS, Input
 from timings.tables import at_least, row, table
 
 BOOK_WORDS = 200_000
 LOOP_CALLS = 200
+TURNS = 4
 
 
 def beside_peers(bench: Bench) -> None:
@@ -27,15 +28,11 @@ def beside_peers(bench: Bench) -> None:
     )
     for name in COLLECTIONS:
         source, peer = bench.inputs.collection(name), bench.fastest_peer(name)
+        (one, our_start), (two, _) = _by_workers(bench, source)
         with cores(1):
-            our_start = bench.start_up("--workers", 1)
             their_start = run(bench.peer(peer, bench.inputs.page().path), bench.rounds)
-            one = source.words / (run(bench.extract(source.path, "--workers", 1), bench.rounds) - our_start)
             theirs = source.words / (run(bench.peer(peer, source.path)) - their_start)
             theirs = max(theirs, bench.peer_rates(name)[peer])  # the peer gets the better of its two measurements
-        with cores(2):
-            taken = run(bench.extract(source.path, "--workers", 2), bench.rounds) - bench.start_up("--workers", 2)
-        two = source.words / taken
         if min(one, two) <= 0:
             row(name, source.words, "Too short to tell from start-up. Raise `--scale`.")
             continue
@@ -46,6 +43,19 @@ def beside_peers(bench: Bench) -> None:
     table("Every peer on a sample, one core, in words a second", "Peer", *COLLECTIONS)
     for peer in peers.NAMES:
         row(peer, *(bench.peer_rates(name)[peer] for name in COLLECTIONS))
+
+
+def _by_workers(bench: Bench, source: Input) -> list[tuple[float, float]]:
+    """The words a second, and the seconds of start-up, with one worker and with two.
+
+    These runs are so short that a change in the machine's pace would decide their ratio, so they take many turns.
+    """
+    times = defaultdict(list)
+    for _, workers, file in product(range(TURNS * bench.rounds), (1, 2), (bench.inputs.page(), source)):
+        with cores(workers):
+            times[workers, file is source].append(run(bench.extract(file.path, "--workers", workers)))
+    best = [(min(times[workers, True]), min(times[workers, False])) for workers in (1, 2)]
+    return [(source.words / (whole - start), start) for whole, start in best]
 
 
 def by_method(bench: Bench) -> None:

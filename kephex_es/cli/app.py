@@ -3,6 +3,7 @@
 import atexit
 import gc
 import io
+import os
 import sys
 from collections.abc import Callable, Sequence
 from typing import Annotated
@@ -62,6 +63,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     bytes(30 << 20)  # once it has freed so large a block, glibc reuses a batch's memory rather than unmapping it
     sys.setswitchinterval(0.0002)  # a worker back from a short kernel would otherwise wait 5 ms for the GIL
     gc.set_threshold(100_000)  # batches are many small objects with no cycles
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would spin on the workers' cores
     atexit.register(gc.freeze)  # searching all that numba has made for cycles would take a quarter of a second
     get_command(build_app()).main(arguments, prog_name="kephex")
 
