@@ -5,6 +5,7 @@ import pytest
 
 import kephex_es as kephex
 from kephex_es import languages
+from kephex_es.corpus import tally
 from kephex_es.pipeline import batching
 from support.indices import ARTICLES
 
@@ -38,6 +39,14 @@ def test_order_batch_size_and_workers_change_nothing(method, monkeypatch):
     expected = by_id(ARTICLES, method=method, workers=1)
     monkeypatch.setattr(batching, "BATCH_DOCUMENTS", 7)
     assert by_id(random.Random(1).sample(ARTICLES, len(ARTICLES)), method=method, workers=3) == expected
+
+
+def test_a_collection_that_outgrows_the_model_is_sampled_alike_in_any_batches(monkeypatch):
+    whole = by_id(ARTICLES, workers=1)
+    monkeypatch.setattr(tally, "MOST_WORDS", 3000)
+    sampled = by_id(ARTICLES, workers=1)
+    monkeypatch.setattr(batching, "BATCH_DOCUMENTS", 7)
+    assert by_id(ARTICLES[::-1], workers=3) == sampled != whole
 
 
 def test_one_text_gives_what_a_collection_of_one_does():

@@ -1,7 +1,7 @@
 """Documents as flat arrays: the form in which every later step sees them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -74,6 +74,11 @@ class Batch:
 
     def __len__(self) -> int:
         return len(self.languages)
+
+    def without_positions(self) -> "Batch":
+        """A third smaller, for where nobody asks where in the text a token stands."""
+        none = self.tokens.start[:0].copy()
+        return replace(self, tokens=self.tokens._replace(start=none, end=none))
 
     @property
     def word_texts(self) -> list[str]:

@@ -22,6 +22,7 @@ from kephex_es.corpus.counts import (
     Counts,
 )
 from kephex_es.corpus.definitions import count_definitions
+from kephex_es.corpus.frequencies import list_words
 from kephex_es.corpus.names import Names
 from kephex_es.corpus.table import Table
 from kephex_es.corpus.usage import count_usage
@@ -79,15 +80,7 @@ def _count_words(tokens: Tokens, words: int, documents: Array) -> Array:
     rows = np.zeros((words, 5), np.int64)
     frequency, present = np.zeros(words, np.int32), np.empty(words + 1, np.int32)
     for document in documents:
-        first, body, end = tokens.bounds[document]
-        distinct = in_title = 0
-        for token in range(first, end):
-            word, is_content = tokens.word[token], tokens.role[token] & CONTENT != 0
-            present[distinct] = word
-            distinct += is_content & (frequency[word] == 0)
-            frequency[word] += is_content
-            if token < body:
-                in_title = distinct
+        distinct, in_title = list_words(tokens, document, 0, frequency, present)
         for position in range(distinct):
             word = present[position]
             times = np.int64(frequency[word])

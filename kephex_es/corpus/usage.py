@@ -6,11 +6,11 @@ import numpy as np
 
 from kephex_es.analysis import Batch
 from kephex_es.analysis.batch import Tokens
-from kephex_es.analysis.kernels import Array, kernel, step
+from kephex_es.analysis.kernels import Array, kernel
 from kephex_es.analysis.lexicon import FILLER, VAGUE
-from kephex_es.analysis.roles import CONTENT
 from kephex_es.analysis.scanner import TELLING
 from kephex_es.corpus.counts import BAG, BAG_SIZE, DOCUMENTS, OCCURRENCES
+from kephex_es.corpus.frequencies import list_words
 from kephex_es.corpus.shortlist import Shortlists, fill
 from kephex_es.corpus.table import Table
 
@@ -25,25 +25,12 @@ def count_usage(batch: Batch, documents: Array) -> tuple[Array, Table]:
     return rows, Table.of(batch.fingerprints[documents], bags)
 
 
-@step
-def is_telling(tokens: Tokens, token: int) -> bool:
-    return (tokens.place[token] & TELLING) | (tokens.role[token] & CONTENT) != 0
-
-
 @kernel
 def _count(tokens: Tokens, merits: Array, documents: Array, items: Array, weights: Array) -> Array:
     rows, own = np.zeros((len(merits), 2), np.int64), np.empty(len(merits), np.float32)
     frequency, present = np.zeros(len(merits), np.int32), np.empty(len(merits) + 1, np.int32)
     for index in range(len(documents)):
-        first, body, end = tokens.bounds[documents[index]]
-        distinct = in_title = 0
-        for token in range(first, end):
-            word, counts = tokens.word[token], is_telling(tokens, token)
-            present[distinct] = word
-            distinct += counts & (frequency[word] == 0)
-            frequency[word] += counts
-            if token < body:
-                in_title = distinct
+        distinct, in_title = list_words(tokens, documents[index], TELLING, frequency, present)
         for position in range(distinct):
             word = present[position]
             rows[word, OCCURRENCES] += frequency[word]

@@ -13,7 +13,7 @@ from kephex_es.engine.address import Address
 from kephex_es.engine.backoff import Backoff
 from kephex_es.engine.dialect import Dialect, detect_dialect
 from kephex_es.engine.refusals import NoReplyError, RefusedError, failure, not_an_engine, shortfall
-from kephex_es.errors import NotFoundError, UsageError
+from kephex_es.errors import UsageError
 
 if TYPE_CHECKING:
     from elasticsearch import Elasticsearch
@@ -117,13 +117,6 @@ class Connection:
             notify(f"The engine at {self.url} is busy or away. Trying again for up to {self.patience:.0f} s.")
         # Silence from an engine that has never answered most likely means a wrong address.
         return backoff.wait(self.patience if self._has_answered else min(self.patience, FIRST_CONTACT_SECONDS))
-
-    def exists(self, path: str) -> bool:
-        try:
-            self.request("HEAD", path)
-        except NotFoundError:
-            return False
-        return True
 
     def close(self) -> None:
         self._wire.close()

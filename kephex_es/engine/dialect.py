@@ -57,12 +57,11 @@ def detect_dialect(connection: "Connection") -> Dialect:
     return Dialect(name, version)
 
 
-def weight_clause(weights_type: str, field: str, key: str, boost: float, name: str | None = None) -> dict[str, Any]:
-    """A query that scores `boost` times the weight stored under `key`. Hits list `name` in ``matched_queries``."""
-    common = {"boost": boost} if name is None else {"boost": boost, "_name": name}
+def weight_clause(weights_type: str, field: str, key: str, boost: float) -> dict[str, Any]:
+    """A query that scores `boost` times the weight stored under `key`."""
     if weights_type == "sparse_vector":
-        return {"term": {field: {"value": key, **common}}}
-    return {"rank_feature": {"field": f"{field}.{key}", "linear": {}, **common}}
+        return {"term": {field: {"value": key, "boost": boost}}}
+    return {"rank_feature": {"field": f"{field}.{key}", "linear": {}, "boost": boost}}
 
 
 def has_analyzer(connection: "Connection", name: str, index: str | None = None) -> bool:

@@ -82,7 +82,7 @@ def sift(
     standing = standing or compare(documents, digests, target, layout, is_empty)
     differs = standing.pending.tolist()
     pending = Pending(list(compress(documents, differs)), list(compress(digests, differs)))
-    batch = analyse(pending.documents, layout.settings)
+    batch = analyse(pending.documents, layout.settings).without_positions()
     entries = Entries(hashed(map(target.key, documents)), *standing, lengths=np.array(batch.lengths, np.uint32))
     origins = [(document.id, document.origin) for document in documents]
     return pending, batch, Survey(Census.of(pending.documents, batch.languages), entries, origins)

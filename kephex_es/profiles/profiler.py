@@ -8,10 +8,11 @@ import numpy as np
 from kephex_es.analysis.batch import Tokens
 from kephex_es.analysis.kernels import Array, kernel
 from kephex_es.analysis.roles import CONTENT
+from kephex_es.analysis.scanner import TELLING
 from kephex_es.analysis.strings import Strings, decode, split
 from kephex_es.corpus import Counts
+from kephex_es.corpus.frequencies import is_counted
 from kephex_es.corpus.shortlist import Shortlists, fill, normalise
-from kephex_es.corpus.usage import is_telling
 from kephex_es.layout import NEIGHBOUR, SKETCH_BITS, THEME
 from kephex_es.pipeline import side_by_side
 from kephex_es.profiles.background import Background
@@ -102,7 +103,7 @@ def _choose(tokens: Tokens, worth: Array, items: Array, weights: Array) -> None:
         first, body, end = tokens.bounds[document]
         count = 0
         for token in range(first, end):
-            word, telling = tokens.word[token], is_telling(tokens, token)
+            word, telling = tokens.word[token], is_counted(tokens, token, TELLING)
             met[count] = word
             count += telling & (counts[word] == 0)
             counts[word] += (

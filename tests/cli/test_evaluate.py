@@ -61,4 +61,6 @@ def test_a_model_that_cannot_be_used_is_refused_by_name(kephex, labelled, tmp_pa
     assert "not a file that `kephex train` made" in kephex("extract", labelled, "--model", labelled).err
     with np.load(io.BytesIO(model.load(None).to_bytes())) as arrays:
         np.savez(tmp_path / "newer.npz", **dict(arrays) | {"format": model.FORMAT + 1})
+        np.savez(tmp_path / "narrow.npz", **dict(arrays) | {"first": arrays["first"][:, :8]})
+    assert "not a file that" in kephex("extract", labelled, "--model", tmp_path / "narrow.npz").err
     assert "newer release" in kephex("extract", labelled, "--model", tmp_path / "newer.npz").err

@@ -22,6 +22,7 @@ from kephex_es.engine import (
     weight_clause,
 )
 from kephex_es.errors import EngineError, NotFoundError, UsageError
+from support.indices import exists
 from support.proxy import Proxy, Reply, lose_reply, refuse, rewrite
 
 
@@ -63,8 +64,8 @@ def test_refusals_have_their_own_types(connection, numbers, index_name):
     with pytest.raises(RefusedError) as raised:
         connection.request("PUT", path(numbers))
     assert (raised.value.status, raised.value.kind) == (400, "resource_already_exists_exception")
-    assert connection.exists(path(numbers))
-    assert not connection.exists(path(index_name))
+    assert exists(connection, path(numbers))
+    assert not exists(connection, path(index_name))
 
 
 def test_an_absent_server_is_reported_at_once(monkeypatch):
@@ -134,11 +135,11 @@ def test_certificates_are_verified(engine_url, numbers, tmp_path):
     with closing(Proxy(engine_url, tls)) as proxy:
         for untrusted in (Address(proxy.url, api_key="key"), Address(proxy.url, fingerprint="ab" * 32)):
             with pytest.raises(EngineError, match=r"Cannot verify the certificate .* --ca-file"):
-                connect(untrusted).exists(path(numbers))
+                exists(connect(untrusted), path(numbers))
         with pytest.raises(EngineError, match="Use the host name"):
-            connect(Address(proxy.url.replace("127.0.0.1", "localhost"), ca_file=tmp_path / "ca.pem")).exists("/")
+            exists(connect(Address(proxy.url.replace("127.0.0.1", "localhost"), ca_file=tmp_path / "ca.pem")), "/")
         assert not proxy.requests
-        assert connect(Address(proxy.url, ca_file=tmp_path / "ca.pem")).exists(path(numbers))
+        assert exists(connect(Address(proxy.url, ca_file=tmp_path / "ca.pem")), path(numbers))
 
 
 def test_https_to_a_plain_engine_is_explained(engine_url):
@@ -212,9 +213,9 @@ def test_the_dialect_scores_weights(connection, index_name):
     connection.request("PUT", path(index_name), {"mappings": mapping})
     document = {"text": "wind", "weights": {"wind turbine": 0.5}}
     connection.request("PUT", path(index_name, "_doc", "1"), document, {"refresh": True})
-    query = weight_clause(dialect.weights_type, "weights", "wind turbine", 3.0, "p0")
+    query = weight_clause(dialect.weights_type, "weights", "wind turbine", 3.0)
     (hit,) = connection.request("POST", path(index_name, "_search"), {"query": query})["hits"]["hits"]
-    assert (hit["_score"], hit["matched_queries"]) == (1.5, ["p0"])
+    assert hit["_score"] == 1.5
 
 
 @pytest.mark.parametrize(
@@ -248,7 +249,7 @@ def test_the_users_client_works_or_says_what_to_pass(connection, numbers, index_
         return
     assert sum(receipt.done for receipt in bulk(borrowed, index_name, [Action("a", b"{}")])) == 1
     assert sum(map(len, scroll(borrowed, numbers, size=10))) == 25
-    assert borrowed.exists(path(numbers))
-    assert not borrowed.exists(path(f"{index_name}-absent"))
+    assert exists(borrowed, path(numbers))
+    assert not exists(borrowed, path(f"{index_name}-absent"))
     with pytest.raises(ConflictError):
         borrowed.request("PUT", path(numbers, "_create", "1"), {})

@@ -20,7 +20,7 @@ from kephex_es.indexing.lock import DOCUMENT, LockedError
 from kephex_es.layout import state_index
 from kephex_es.pipeline import cluster as clusters
 from kephex_es.sources import ReadOptions, shares
-from support.indices import ARTICLES, fates, indices, model, stored, write_lines
+from support.indices import ARTICLES, exists, fates, indices, model, stored, write_lines
 from support.proxy import refuse, too_large
 
 EDITED = [each | {"text": each["text"] + " Tidal lagoons came later."} for each in ARTICLES[:50:3]]
@@ -159,7 +159,7 @@ def test_a_worker_does_not_pass_on_its_own_credentials(proxy, monkeypatch):
     sent = pickle.dumps(connect(Address(proxy.url)))
     monkeypatch.setenv("KEPHEX_API_KEY", SECRET)
     with closing(pickle.loads(sent)) as on_worker:
-        on_worker.exists("/absent")
+        exists(on_worker, "/absent")
         assert SECRET in str(proxy.requests[-1].headers)
         assert SECRET.encode() not in pickle.dumps(on_worker)
 

@@ -10,7 +10,7 @@ from kephex_es import EngineError, UsageError
 from kephex_es.engine import path
 from kephex_es.engine.dialect import Dialect
 from kephex_es.layout import Layout, fields_of, state_index
-from support.indices import ARTICLES, fates, indices, stored
+from support.indices import ARTICLES, exists, fates, indices, stored
 from support.proxy import Reply, rewrite
 
 FEW = ARTICLES[:5]
@@ -37,7 +37,7 @@ def test_a_template_does_not_change_what_is_stored(index, connection, template):
     assert index.rebuild().indexed == 5
     held = {id: fields_of(source) for id, source in stored(connection, index.name).items()}
     assert held == {article["id"]: article for article in FEW}
-    assert not connection.exists(path(f"{index.name}-all"))
+    assert not exists(connection, path(f"{index.name}-all"))
 
 
 @pytest.mark.parametrize("source", [{"excludes": ["text"]}, {"enabled": False}])

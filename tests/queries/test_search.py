@@ -124,6 +124,10 @@ def test_a_snippet_shows_where_the_words_meet():
     assert len("".join(segment.text for segment in snippet)) <= SNIPPET + 4
 
 
+def test_words_are_marked_in_any_case_after_a_letter_that_grows_in_lower_case():
+    assert marked(Highlighter("pump izmir", "en").whole("İİ İzmir's PUMPS")) == ["İzmir's", "PUMPS"]
+
+
 def test_marks_cover_whole_phrases_in_any_form():
     text = "😀 Heat-pumps, a heat\npump's fan; heat. Pump it with C++ or .NET, not C."
     phrases = {"heat pump": "heat pump", "pump": "pump", "c++": "C++", ".net": ".NET"}

@@ -5,6 +5,7 @@ from collections import defaultdict
 
 from kephex_es.cli.demo import SAMPLE
 from kephex_es.engine import path, scroll
+from kephex_es.errors import NotFoundError
 from kephex_es.layout import Layout
 from kephex_es.store import load_counts
 
@@ -14,6 +15,14 @@ ARTICLES = [json.loads(line) for line in SAMPLE.read_text("utf-8").splitlines()]
 def write_lines(file, records):
     file.write_text("".join(f"{json.dumps(record)}\n" for record in records), "utf-8")
     return file
+
+
+def exists(connection, target):
+    try:
+        connection.request("HEAD", target)
+    except NotFoundError:
+        return False
+    return True
 
 
 def stored(connection, name):
