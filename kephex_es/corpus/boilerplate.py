@@ -18,7 +18,7 @@ def fewest_repeats(documents: int) -> int:
 
 
 @step
-def _sentence(tokens: Tokens, hashes: Array, start: int, limit: int) -> tuple[int, np.uint64, int]:
+def sentence_at(tokens: Tokens, hashes: Array, start: int, limit: int) -> tuple[int, np.uint64, int]:
     """Where the sentence at `start` ends, a hash of its nouns and adjectives, and their number.
 
     A footer stays the same when its date changes, but a row of figures does not: where a third of the tokens are
@@ -45,7 +45,7 @@ def count_sentences(tokens: Tokens, hashes: Array, documents: Array) -> tuple[Ar
     for document in documents:
         start, limit = tokens.bounds[document, 0], tokens.bounds[document, 2]
         while start < limit:
-            start, key, words = _sentence(tokens, hashes, start, limit)
+            start, key, words = sentence_at(tokens, hashes, start, limit)
             place = key >> np.uint64(52)  # a repeat is missed only if another sentence of this document took its place
             if words >= _FEWEST_WORDS and (recent[place] != key or owners[place] != document):
                 recent[place], owners[place], keys[found] = key, document, key
@@ -67,7 +67,7 @@ def silence(tokens: Tokens, hashes: Array, table: Array, repeats: Array, documen
         rarest = rarest_in_body = documents
         start, sentences = first, 0
         while start < limit:
-            end, key, words = _sentence(tokens, hashes, start, limit)
+            end, key, words = sentence_at(tokens, hashes, start, limit)
             ends[sentences], counts[sentences] = end, repeats[slot(table, mix(key))]
             rarest = min(rarest, counts[sentences] if words else rarest)
             if start >= body and words >= _FEWEST_WORDS:

@@ -22,7 +22,8 @@ ENTROPY_UNIT = 1 << 16
 COPIES, LENGTH, REPRESENTED = range(3)
 """The columns of `members`: 1; its words; the words of the collection that it stands for."""
 BAG, BAG_SIZE = 1, 48
-"""In `bags`, `COPIES` is followed by the ids of the document's chief words."""
+"""In `bags`, `COPIES` is followed by the ids of the document's chief words. Above each id's 32 bits stands a short
+hash of the sentences that hold the word, by which the words of boilerplate are known later."""
 
 _WIDTHS = {"vocabulary": 5, "pairs": 3, "sentences": 1, "members": 3, "usage": 2, "bags": BAG + BAG_SIZE}
 _FEWEST_TO_MERGE = 1_000_000

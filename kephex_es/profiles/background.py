@@ -4,6 +4,7 @@ import numpy as np
 
 from kephex_es.analysis.kernels import Array, look_up, table_of
 from kephex_es.analysis.strings import Strings
+from kephex_es.corpus.boilerplate import fewest_repeats
 from kephex_es.corpus.counts import BAG, COPIES, DOCUMENTS, OCCURRENCES, Counts
 
 MOST_BAGS = 20_000
@@ -25,8 +26,10 @@ class Background:
         self.worth = np.sqrt(self.idf) * burstiness * (df - 0.9) / (df - 0.6)
         """What one occurrence says about a document. The engine applies idf as well, so its root is enough here."""
 
-        ids = counts.bags.rows[np.flatnonzero(counts.bags.rows[:, COPIES] == 1)[:MOST_BAGS], BAG:]
-        bags = self.rows(ids.ravel()).reshape(ids.shape)
+        entries = counts.bags.rows[np.flatnonzero(counts.bags.rows[:, COPIES] == 1)[:MOST_BAGS], BAG:]
+        distinct, which, repeats = np.unique(entries, return_inverse=True, return_counts=True)
+        is_boilerplate = repeats >= fewest_repeats(len(entries))
+        bags = np.where(is_boilerplate, -1, self.rows(distinct & 0xFFFFFFFF))[which].reshape(entries.shape)
         self.shared = np.flatnonzero(np.bincount(bags[bags >= 0], minlength=len(df)) > 1)
         """Their rows."""
         self.places = np.full(len(df), -1, np.int32)

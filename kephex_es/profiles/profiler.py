@@ -63,8 +63,10 @@ class Profiler:
     def profiles(self, ranked: Ranked) -> Profiles:
         batch, known = ranked.batch, self._background
         rows = known.rows(batch.words.id)
-        words = Shortlists.empty(len(batch), WORDS)
-        _choose(batch.tokens, known.worth[rows] * (8 - np.clip(batch.words.zipf / 10, 2.5, 7.5)) ** 0.3, *words)
+        rarity = 8 - np.clip(batch.words.zipf / 10, 2.5, 7.5)
+        # A sketch owes nothing to the collection, so that a copy is known in whichever run it comes.
+        words, sketched = Shortlists.empty(len(batch), WORDS), Shortlists.empty(len(batch), WORDS)
+        _choose(batch.tokens, (known.worth[rows] * rarity**0.3, rarity), (words, sketched))
         if not words.weights.any():
             return Profiles(_phrase_weights(ranked), [""] * len(batch), ["0" * (SKETCH_BITS // 4)] * len(batch))
         places = known.places[rows][words.items]
@@ -74,7 +76,7 @@ class Profiler:
         names = Strings.chain([batch.folded, known.names.take(used[: len(known.shared)])])
         weights = np.hstack([words.weights[:, :STORED], neighbours.weights, themes.weights])
         terms = _lines(np.hstack([words.items[:, :STORED], numbers + len(rows)]), weights * _REPEATS, names)
-        return Profiles(_phrase_weights(ranked), terms, _sketches(words, batch.words.id))
+        return Profiles(_phrase_weights(ranked), terms, _sketches(sketched, batch.words.id))
 
 
 def _sketches(words: Shortlists, ids: Array) -> list[str]:
@@ -96,9 +98,10 @@ def _lines(items: Array, repeats: Array, names: Strings) -> list[str]:
 
 
 @kernel
-def _choose(tokens: Tokens, worth: Array, items: Array, weights: Array) -> None:
-    counts, met = np.zeros(len(worth), np.float32), np.empty(len(worth) + 1, np.int32)
-    merits = np.empty(len(worth), np.float32)
+def _choose(tokens: Tokens, worths: tuple[Array, Array], lists: tuple[Shortlists, Shortlists]) -> None:
+    """Each document's chief words, by each measure of a word's worth."""
+    counts, merits = np.zeros(len(worths[0]), np.float32), np.empty(len(worths[0]), np.float32)
+    met = np.empty(len(counts) + 1, np.int32)
     for document in range(len(tokens.bounds)):
         first, body, end = tokens.bounds[document]
         count = 0
@@ -109,10 +112,14 @@ def _choose(tokens: Tokens, worth: Array, items: Array, weights: Array) -> None:
             counts[word] += (
                 telling * (1 if tokens.role[token] & CONTENT else OTHER_COUNT) * (TITLE_COUNT if token < body else 1)
             )
-        for place, word in enumerate(met[:count]):
-            merits[place], counts[word] = worth[word] * min(counts[word], np.sqrt(counts[word])), 0
-        fill(items[document], weights[document], met[:count], merits)
-        normalise(weights[document])
+        for measure in range(len(worths)):
+            worth, (items, weights) = worths[measure], lists[measure]
+            for place, word in enumerate(met[:count]):
+                merits[place] = worth[word] * min(counts[word], np.sqrt(counts[word]))
+            fill(items[document], weights[document], met[:count], merits)
+            normalise(weights[document])
+        for word in met[:count]:
+            counts[word] = 0
 
 
 @kernel

@@ -61,8 +61,8 @@ class Highlighter:
         if not self._starts:
             return
         found = end = 0
-        # In lower case, "İ" alone would become two characters.
-        for start in self._starts.finditer(text.replace("İ", "i").lower()):
+        # In lower case, "İ" alone would become two characters. Folding makes the micro sign a Greek letter.
+        for start in self._starts.finditer(text.replace("İ", "i").replace("\u00b5", "\u03bc").lower()):
             word = start.start() >= end and _WHOLE_WORD.match(text, start.start())
             if word and (wanted := self._kin_of(word[0])):
                 found, end = found + 1, word.end()

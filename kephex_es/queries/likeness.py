@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from kephex_es import layout
+from kephex_es.languages.folding import UNSPACED
 from kephex_es.queries.target import Json, Target
 
 SOURCE = [layout.TITLE, layout.PHRASES, layout.KEYS, layout.TERMS, layout.SKETCH]
@@ -18,6 +19,7 @@ _SURE_OVERLAP = 0.9
 _FEWEST_WORDS_OF_A_STORY = 15
 _MOST_BLENDED = {"weights": 60, "words": 100, "neighbours": 25, "themes": 30}
 _MOST_REPEATS = 4
+_UNSPACED_JOINT = re.compile(f"(?<=[{UNSPACED}])-|-(?=[{UNSPACED}])")
 _WORDS_BY_BITS = [-layout.SKETCH_BITS * math.log1p(-bits / layout.SKETCH_BITS) for bits in range(layout.SKETCH_BITS)]
 """How many words it takes on average to set so many bits of a sketch, given that some set the same one."""
 
@@ -78,7 +80,8 @@ class Likeness:
     def shared_words(self, other: Self) -> list[str]:
         """The words that both use, apart from those of the phrases that they share."""
         told = {word for key in self.phrases.keys() & other.phrases.keys() for word in key.split()}
-        return list(dict.fromkeys(filter((set(other.words) - told).__contains__, self.words)))
+        both = dict.fromkeys(filter(set(other.words).__contains__, self.words))
+        return [_UNSPACED_JOINT.sub("", word) for word in both if not told.issuperset(word.split("-"))]
 
 
 class Story:
@@ -96,7 +99,10 @@ class Story:
         """
         either = _WORDS_BY_BITS[(self.likeness.sketch | other.likeness.sketch).bit_count()]
         both = self._words + other._words - either
-        if both < _CLOSE_OVERLAP * either:
+        if either < _FEWEST_WORDS_OF_A_STORY:  # two words with one bit would decide it, but all of so few are stored
+            words, others = set(self.likeness.words), set(other.likeness.words)
+            both, either = len(words & others), len(words | others)
+        if not both or both < _CLOSE_OVERLAP * either:
             return False
         if both >= _FEWEST_WORDS_OF_A_STORY and both >= _SURE_OVERLAP * either:
             return True

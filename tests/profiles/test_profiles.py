@@ -14,6 +14,7 @@ from kephex_es.profiles.neighbours import Neighbours
 from kephex_es.profiles.profiler import STORED
 from kephex_es.ranking import rank
 from kephex_es.settings import Settings
+from support.indices import ARTICLES
 
 SETTINGS = Settings(language="en")
 TEXTS = [
@@ -102,3 +103,12 @@ def test_rows_of_figures_are_content_and_a_dated_footer_is_not():
     terms = profiles(reports[:1], reports + TEXTS * 4)[0].terms[0].split()
     assert "humidity" in terms
     assert "bureau" not in terms
+
+
+def test_footers_give_no_neighbours_or_themes():
+    footers = ["The Quimby Gazette prints a daily sudoku.", "Read horoscopes in the Zorvale Herald syndicate."]
+    texts = [f"{article['text'][:400]}\n\n{footers[number % 2]}" for number, article in enumerate(ARTICLES)]
+    terms = set(" ".join(profiles(texts, texts)[0].terms).split())
+    assert any(term.startswith("^") for term in terms)
+    footer_words = {"quimby", "gazette", "sudoku", "horoscope", "zorvale", "herald", "syndicate"}
+    assert not footer_words & {term.lstrip("~^") for term in terms}

@@ -1,4 +1,5 @@
 import random
+from itertools import permutations
 
 import pytest
 
@@ -6,6 +7,7 @@ from kephex_es.errors import NotFoundError, UsageError
 from kephex_es.queries import Mix, Reader
 from kephex_es.queries.likeness import Likeness, Story
 from kephex_es.queries.related import PHRASES_EACH
+from support.indices import ARTICLES
 
 CORAL = [
     {"id": "a", "title": "Reefs fade", "text": "Coral bleaching is common along the coast in hot summers."},
@@ -116,6 +118,27 @@ def test_copies_of_a_story_count_once(index, records):
     assert {shown.id, *shown.copies} == family
 
 
+def test_a_copy_is_known_though_it_comes_in_a_later_run(index):
+    texts = [" ".join(article["text"] for article in ARTICLES[start : start + 4]) for start in range(0, 80, 4)]
+    for run in ("first", "later"):
+        index.add({"id": f"{run}{number}", "text": text} for number, text in enumerate(texts[:: 1 + (run == "later")]))
+    for number, text in enumerate(texts[::2]):
+        [best] = index.related_to_text(text, size=1)
+        assert {best.id, *best.copies} == {f"first{2 * number}", f"later{number}"}
+
+
+def test_short_texts_that_differ_in_a_word_are_no_copies(index):
+    towns = ["".join(letters).title() for letters in permutations("abelo", 5)][:60]
+    index.add({"id": town, "text": f"Hotels in {town}"} for town in towns)
+    assert sorted(ids(index.related_to_text("hotels", size=100))) == sorted(towns)
+
+
+def test_words_in_common_are_readable_and_not_those_of_shared_phrases():
+    words = ["real-time", "珊-瑚-礁", "x-ray", "system"]
+    likeness = Likeness("", {"real time system": "real-time systems"}, {}, words, [], [])
+    assert likeness.shared_words(likeness) == ["珊瑚礁", "x-ray"]
+
+
 @pytest.mark.parametrize(
     ("common", "own", "title", "is_copy"),
     [
@@ -129,7 +152,7 @@ def test_copies_of_a_story_count_once(index, records):
 def test_the_next_report_of_a_series_is_no_copy(common, own, title, is_copy):
     def story(title, first):
         bits = [*range(common), *range(first, first + own)]
-        return Story("id", 1, Likeness(title, {}, {}, [], [], [], sum(1 << bit for bit in bits)))
+        return Story("id", 1, Likeness(title, {}, {}, list(map(str, bits)), [], [], sum(1 << bit for bit in bits)))
 
     assert story(title, 100).is_copy_of(story("Unemployment falls in March", 200)) == is_copy
 

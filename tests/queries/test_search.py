@@ -128,6 +128,11 @@ def test_words_are_marked_in_any_case_after_a_letter_that_grows_in_lower_case():
     assert marked(Highlighter("pump izmir", "en").whole("İİ İzmir's PUMPS")) == ["İzmir's", "PUMPS"]
 
 
+@pytest.mark.parametrize("typed", ["\u00b5mol", "\u03bcmol"])
+def test_both_spellings_of_micro_are_marked(typed):
+    assert len(marked(Highlighter(typed, "en").whole("5 \u00b5mol and 5 \u03bcmol"))) == 2
+
+
 def test_marks_cover_whole_phrases_in_any_form():
     text = "😀 Heat-pumps, a heat\npump's fan; heat. Pump it with C++ or .NET, not C."
     phrases = {"heat pump": "heat pump", "pump": "pump", "c++": "C++", ".net": ".NET"}
