@@ -40,15 +40,18 @@ class Highlighter:
 
     def snippet(self, text: str) -> list[Segment]:
         """The first passage with the most different words of the query."""
-        matches = list(self._matches(text))
-
+        matches: list[Span] = []
+        latest: dict[str, int] = {}
         first = most = 0
-        for place, (at, _, _) in enumerate(matches):
-            variety = len({word for _, end, word in matches[place : place + 20] if end <= at + SNIPPET - _LEAD_IN})
-            if variety > most:
-                first, most = at, variety
-            if most == len(self._wanted):
+        for match in self._matches(text):
+            at, end, word = match
+            if most == len(self._wanted) and at > first + SNIPPET:
                 break
+            matches.append(match)
+            latest[word] = at
+            earliest = end - (SNIPPET - _LEAD_IN)
+            if (variety := sum(place >= earliest for place in latest.values())) > most:
+                first, most = next(own[0] for own in matches if own[0] >= earliest), variety
         start = _opening(text, first)
         end = start + SNIPPET
         if end < len(text) and (space := text.rfind(" ", end - _LEAD_IN, end)) > 0:

@@ -24,7 +24,13 @@ class Server:
         self, reader: Reader, host: str = "127.0.0.1", port: int | None = None, hosts: Iterable[str] = ()
     ) -> None:
         config = uvicorn.Config(
-            create_app(reader, [host, *hosts]), log_level="warning", lifespan="off", ws="none", timeout_keep_alive=60
+            create_app(reader, [host, *hosts]),
+            log_level="warning",
+            lifespan="off",
+            ws="none",
+            timeout_keep_alive=60,
+            server_header=False,
+            access_log=False,
         )
         self._uvicorn = uvicorn.Server(config)
         self._socket = _listen(host, USUAL_PORTS if port is None else [port])
