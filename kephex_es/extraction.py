@@ -112,13 +112,16 @@ class Survey:
 
 @contextmanager
 def survey(
-    documents: Iterable[Document], settings: Settings, workers: int | None, rehearse: Callable[[Batch], object] = len
+    documents: Iterable[Document],
+    settings: Settings,
+    workers: int | None,
+    rehearse: Callable[[Batch], object] | None = None,
 ) -> Iterator[Survey]:
     """Loading kernels is work for one core. So `rehearse` is given a scrap of a long input, and runs beside this."""
     parts = batches(documents)
     first = list(islice(parts, 2))
     with Spool[tuple[list[str], Batch]]() as spool, ThreadPoolExecutor(1) as background:
-        if first[1:] and workers != 1:
+        if rehearse and first[1:] and workers != 1:
             background.submit(rehearse, analyse([replace(first[0][0], text=first[0][0].text[:1000])], settings))
         places, seen, words = [], Counter[str](), 0
 

@@ -3,7 +3,7 @@
 import io
 import itertools
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any, Self
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -71,12 +71,9 @@ class Counts:
     def _merge(cls, parts: list[Self], workers: int | None = 1) -> Self:
         if len(parts) == 1:
             return parts[0]
-
-        def merged(name: str) -> Any:
-            own = [getattr(part, name) for part in parts]
-            return Names.union(own) if name == "names" else _add_up(own) if name == "definitions" else Table.total(own)
-
-        return cls(*ordered_map(merged, [field.name for field in fields(cls)], workers))
+        adders: dict[str, Any] = dict.fromkeys(_WIDTHS, Table.total) | {"names": Names.union, "definitions": _add_up}
+        sums = ordered_map(lambda name: adders[name]([getattr(part, name) for part in parts]), adders, workers)
+        return cls(**dict(zip(adders, sums, strict=True)))
 
     def __add__(self, other: Self) -> Self:
         return self._merge([self, other])
@@ -121,7 +118,7 @@ class Counts:
             narrow = np.promote_types(np.int16, np.min_scalar_type(-np.abs(rows).max(initial=0) - 1))
             arrays[f"{name}.columns"] = np.ascontiguousarray(rows.T, narrow)
         archive = io.BytesIO()
-        # savez_compressed takes five times as long, to save a tenth.
+        # savez_compressed takes nearly four times as long, to save a twentieth.
         with ZipFile(archive, "w", ZIP_DEFLATED, compresslevel=1) as members:
             for name, array in arrays.items():
                 with members.open(f"{name}.npy", "w", force_zip64=True) as member:

@@ -76,9 +76,7 @@ class Ballot:
         texts = Strings.split(b"".join([*map(self._spool.__getitem__, self._spooled[box]), self._held[box]]).decode())
         keys, forms = texts.hashes().reshape(-1, 2).T
         pairs = keys * np.uint64(0x9E3779B97F4A7C15) + forms
-        order = np.argsort(pairs)
-        firsts = np.flatnonzero(np.diff(pairs[order], prepend=~pairs[order[:1]]))
-        votes, counts = order[firsts], np.diff(firsts, append=len(order))
+        _, votes, counts = np.unique(pairs, return_index=True, return_counts=True)
         _, phrase, rivals = np.unique(keys[votes], return_inverse=True, return_counts=True)
         chosen = np.flatnonzero((rivals[phrase] > 1) | all_phrases)
         chosen = chosen[np.argsort(phrase[chosen])]

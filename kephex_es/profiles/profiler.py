@@ -67,8 +67,6 @@ class Profiler:
         # A sketch owes nothing to the collection, so that a copy is known in whichever run it comes.
         words, sketched = Shortlists.empty(len(batch), WORDS), Shortlists.empty(len(batch), WORDS)
         _choose(batch.tokens, (known.worth[rows] * rarity**0.3, rarity), (words, sketched))
-        if not words.weights.any():
-            return Profiles(_phrase_weights(ranked), [""] * len(batch), ["0" * (SKETCH_BITS // 4)] * len(batch))
         places = known.places[rows][words.items]
         neighbours = self._neighbours.around(places, words.weights, NEIGHBOURS)
         themes = self._themes.of(places, words.weights * self._rarity[rows][words.items])

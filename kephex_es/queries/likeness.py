@@ -47,7 +47,7 @@ class Likeness:
         if target.blocked:
             weights = {key: weight for key, weight in weights.items() if layout.unescape(key) not in target.blocked}
         return cls(
-            layout.title_of(source), target.keyphrases(added), weights, *terms, int(added.get("sketch") or "0", 16)
+            layout.title_of(source), target.keyphrases(added), weights, *terms, int(added.get("sketch", "0"), 16)
         )
 
     @classmethod
