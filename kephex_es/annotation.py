@@ -1,8 +1,8 @@
 """Ranked phrases as the fields that are stored under ``kephex``."""
 
-from bisect import bisect
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -33,37 +33,31 @@ class Annotations:
     """Document `d` owns the phrases `offsets[d]:offsets[d + 1]`."""
     is_facet: Array
     """For each phrase. A document's facet values come first."""
-    keys: str
-    phrases: str
-    """In the documents' own forms. Like `keys`, they are as `Strings.joined` gives them."""
+    keys: list[str]
+    phrases: list[str]
+    """In the documents' own forms. Like `keys`, each document's are as `Strings.joined` gives them."""
     scores: Array
-    acronyms: dict[int, list[str]]
-    """For each phrase that has any, the acronyms that find it."""
+    acronyms: dict[int, list[dict[str, str]]]
+    """For each document that has any, the acronyms that find its facet values."""
     profiles: Profiles
 
     def fields(self, forms: Mapping[str, str]) -> Iterator[dict[str, Any]]:
         """Each document's. `forms` has, by identity, the facet values that take the place of its own phrases."""
-        keys, profiles = split(self.keys), self.profiles
-        phrases = list(map(forms.get, keys, split(self.phrases)))
-        escaped, scores, weights = list(map(escape, keys)), _rounded(self.scores), _rounded(profiles.weights)
-        starts, ends = self.offsets[:-1].tolist(), self.offsets[1:].tolist()
-        stops = (self.offsets[:-1] + np.diff(np.append(0, np.cumsum(self.is_facet))[self.offsets])).tolist()
-        acronyms: dict[int, list[dict[str, str]]] = {}
-        for entry in filter(self.is_facet.__getitem__, self.acronyms):
-            own = acronyms.setdefault(bisect(ends, entry), [])
-            own += [{"short": short, "key": keys[entry]} for short in self.acronyms[entry]]
-        for document, (start, stop, end) in enumerate(zip(starts, stops, ends, strict=True)):
+        profiles, scores, weights = self.profiles, _rounded(self.scores), _rounded(self.profiles.weights)
+        facets = np.diff(np.append(0, np.cumsum(self.is_facet))[self.offsets]).tolist()
+        for document, (start, end) in enumerate(pairwise(self.offsets.tolist())):
+            keys, count = split(self.keys[document]), facets[document]
             fields = {
                 "language": self.languages[document],
-                "phrases": phrases[start:stop],
-                "keys": keys[start:stop],
-                "scores": scores[start:stop],
-                "weights": dict(zip(escaped[start:end], weights[start:end], strict=True)),
+                "phrases": list(map(forms.get, keys[:count], split(self.phrases[document]))),
+                "keys": keys[:count],
+                "scores": scores[start : start + count].tolist(),
+                "weights": dict(zip(map(escape, keys), weights[start:end].tolist(), strict=True)),
                 "terms": profiles.terms[document],
                 "sketch": profiles.sketches[document],
             }
-            if document in acronyms:
-                fields["acronyms"] = acronyms[document]
+            if document in self.acronyms:
+                fields["acronyms"] = self.acronyms[document]
             yield fields
 
 
@@ -79,18 +73,23 @@ class Annotator:
         return rank(batch, self._corpus, self._settings, TOP)
 
     def annotations(self, ranked: Ranked) -> Annotations:
-        places = np.arange(len(ranked.scores)) - np.repeat(ranked.offsets[:-1], np.diff(ranked.offsets))
+        owners = np.repeat(np.arange(len(ranked.batch)), np.diff(ranked.offsets))
+        is_facet = (np.arange(len(owners)) - ranked.offsets[owners] < FEWEST_FACETS) | (ranked.scores >= WEAK)
+        acronyms: dict[int, list[dict[str, str]]] = {}
+        for entry, (key, shorts) in ranked.acronyms(self._corpus.acronyms).items():
+            if is_facet[entry]:
+                acronyms.setdefault(int(owners[entry]), []).extend({"short": short, "key": key} for short in shorts)
         return Annotations(
             ranked.batch.languages,
             ranked.offsets,
-            (places < FEWEST_FACETS) | (ranked.scores >= WEAK),
-            ranked.folded.joined(),
-            ranked.written.joined(),
+            is_facet,
+            ranked.folded.grouped(ranked.offsets),
+            ranked.written.grouped(ranked.offsets),
             ranked.scores,
-            ranked.acronyms(self._corpus.acronyms),
+            acronyms,
             self._profiler.profiles(ranked),
         )
 
 
-def _rounded(numbers: Array) -> list[float]:
-    return np.maximum(numbers.astype(float).round(3), _SMALLEST_NUMBER).tolist()
+def _rounded(numbers: Array) -> Array:
+    return np.maximum(numbers.astype(float).round(3), _SMALLEST_NUMBER)

@@ -99,8 +99,8 @@ def _analyse(documents: Sequence[Document], text: Array, offsets: Array, lexicon
 def _fold(spellings: Spellings, lexicon: Lexicon) -> tuple[Array, Words, Strings]:
     """Each spelling's word, and the table and texts of those."""
     is_lower = spellings.lower == np.arange(len(spellings.lower))
-    lower = spellings.texts.take(np.flatnonzero(is_lower)).texts()
-    numbers, folded = Strings.of(lexicon.language.folding.fold_all(lower)).distinct()
+    lower = np.flatnonzero(is_lower)
+    numbers, folded = lexicon.fold(spellings.texts, lower, spellings.hash[lower]).distinct()
     hashes, factors = hash_words(*folded)
     listed = lexicon.listed(hashes) & (lexicons.VAGUE | lexicons.FILLER)
     words = Words(hashes, factors, word_ids(hashes), lexicon.zipf(hashes), listed)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -75,6 +75,11 @@ class Batch:
     def __len__(self) -> int:
         return len(self.languages)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Batches wait on disk, where numbers in no more bytes than they need take a third less room."""
+        columns = [[(_narrow(column), column.dtype) for column in getattr(self, name)] for name in _TABLES]
+        return _widened, (columns, self.languages, self.lengths, self.fingerprints)
+
     def without_positions(self) -> "Batch":
         """A third smaller, for where nobody asks where in the text a token stands."""
         none = self.tokens.start[:0].copy()
@@ -83,6 +88,22 @@ class Batch:
     @property
     def word_texts(self) -> list[str]:
         return self.folded.texts()
+
+
+_TABLES: dict[str, Any] = {"tokens": Tokens, "forms": Forms, "words": Words, "folded": Strings}
+
+
+def _narrow(column: Array) -> Array:
+    """No column of a batch has negative numbers."""
+    return column.astype(np.min_scalar_type(column.max(initial=0)), copy=False) if column.itemsize > 2 else column
+
+
+def _widened(columns: list[list[tuple[Array, Any]]], *others: Any) -> Batch:
+    tables = (
+        table(*(column.astype(kind, copy=False) for column, kind in own))
+        for table, own in zip(_TABLES.values(), columns, strict=True)
+    )
+    return Batch(*tables, *others)
 
 
 Columns = TypeVar("Columns", Tokens, Words)

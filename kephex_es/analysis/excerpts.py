@@ -5,7 +5,7 @@ import numpy as np
 from kephex_es.analysis.batch import Batch
 from kephex_es.analysis.kernels import Array, kernel
 from kephex_es.analysis.scanner import GLUED
-from kephex_es.analysis.strings import Strings
+from kephex_es.analysis.strings import Strings, append
 
 
 def written(batch: Batch, firsts: Array, lengths: Array) -> Strings:
@@ -34,9 +34,7 @@ def _join(
             if token > firsts[span] and end > start and not places[token] & glue:
                 joined[filled] = ord(" ")
                 filled += 1
-            for at in range(start, end):
-                joined[filled] = points[at]
-                filled += 1
+            filled = append(joined, filled, points, start, end)
         joined[filled] = 0
         filled += 1
         offsets[span + 1] = filled

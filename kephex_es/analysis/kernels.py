@@ -7,14 +7,17 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import cgutils, event
-from numba.extending import intrinsic
+from numba.core import event
 from numpy.typing import NDArray
+
+from kephex_es.analysis.lanes import prefetch
 
 Array = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_intrinsic: Callable[[Callable[..., Any]], Any] = intrinsic(prefer_literal=True)
+AHEAD = 16
+"""How many turns before it needs something a loop prefetches it."""
+
 _compile: Any = partial(numba.njit, error_model="numpy", fastmath={"contract"}, no_cfunc_wrapper=True)
 
 
@@ -29,16 +32,6 @@ def kernel(function: Function) -> Function:
 def step(function: Function) -> Function:
     """Compile a part of a kernel that makes no array, and so can skip reference counting. Only kernels call it."""
     return cast(Function, _compile(no_cpython_wrapper=True, _nrt=False)(function))
-
-
-@_intrinsic
-def on_stack(typing_context: Any, size: Any) -> Any:
-    """Room for a constant number of floats, for `numba.carray`. Unlike an array's, they can be held in registers."""
-
-    def generate(context: Any, builder: Any, *_: Any) -> Any:
-        return cgutils.alloca_once(builder, context.get_data_type(numba.float32), size.literal_value)
-
-    return numba.types.CPointer(numba.float32)(size), generate
 
 
 class _CompileNotice(event.Listener):
@@ -66,13 +59,30 @@ def mix(key: Any) -> Any:
 
 
 @step
-def slot(keys: Array, key: Any) -> int:
+def ahead(array: Array, index: int) -> Any:
+    """The item that a loop over `array` will soon come to."""
+    return array[np.uint64(min(index + AHEAD, len(array) - 1))]
+
+
+@step
+def home(keys: Array, key: Any) -> int:
+    """Where the search for the mixed `key` starts."""
+    return int(key >> np.uint64(33)) & (len(keys) - 1)
+
+
+@step
+def slot(keys: Array, key: Any) -> Any:
     """Where the mixed `key` is in `keys`, or else the empty place where it belongs."""
-    mask = len(keys) - 1
-    place = int(key >> np.uint64(33)) & mask
-    while keys[place] != key and keys[place] != 0:
-        place = (place + 1) & mask
+    place = np.uint64(home(keys, key))
+    while (keys[place] != key) & (keys[place] != 0):
+        place = (place + np.uint64(1)) & np.uint64(len(keys) - 1)
     return place
+
+
+@step
+def prefetch_slot(keys: Array, values: Array, key: Any) -> None:
+    prefetch(keys, home(keys, key))
+    prefetch(values, home(keys, key))
 
 
 @step
@@ -90,6 +100,7 @@ def table_of(keys: Array) -> tuple[Array, Array]:
     size = capacity(len(keys))
     table, positions = np.zeros(size, np.uint64), np.full(size, -1, np.int32)
     for position in range(len(keys)):
+        prefetch_slot(table, positions, mix(ahead(keys, position)))
         key = mix(keys[position])
         place = slot(table, key)
         table[place], positions[place] = key, position
@@ -101,5 +112,6 @@ def look_up(table: Array, positions: Array, keys: Array) -> Array:
     """The position that each of `keys` had when `table_of` made the table, or -1."""
     found = np.empty(len(keys), np.int32)
     for index in range(len(keys)):
+        prefetch_slot(table, positions, mix(ahead(keys, index)))
         found[index] = positions[slot(table, mix(keys[index]))]
     return found

@@ -1,48 +1,129 @@
-"""Sixteen scores below 2¹⁵ in four 64-bit words, added and compared four at a time and without a branch."""
+"""Runs of numbers that a kernel keeps in registers and works on at once, with whatever width the processor has.
 
-from typing import Any
+Arrays must be contiguous, and positions count their items row after row. Counts of lanes must be constants.
+"""
 
-import numpy as np
+from collections.abc import Callable
+from typing import Any, Literal
 
-from kephex_es.analysis.kernels import Array, step
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, models, register_model
 
-Scores = tuple[Any, Any, Any, Any]
-
-_ONES, _LANE, _GATHER = map(np.uint64, (0x0001_0001_0001_0001, 0xFFFF, 0x0001_0002_0004_0008))
-_SIGN = np.uint64(15)
-_HIGHEST_BIT = (np.frexp(np.arange(1 << 16))[1] - 1).astype(np.int8)
-
-
-@step
-def row(rows: Array, index: int) -> Scores:
-    at = np.uint64(index)
-    return rows[at, 0], rows[at, 1], rows[at, 2], rows[at, 3]
+_intrinsic: Callable[[Callable[..., Any]], Any] = intrinsic(prefer_literal=True)
+_INT = ir.IntType(32)
 
 
-@step
-def add(scores: Scores, rows: Array, index: int) -> Scores:
-    other = row(rows, index)
-    return scores[0] + other[0], scores[1] + other[1], scores[2] + other[2], scores[3] + other[3]
+class Lanes(types.Type):  # type: ignore[misc]
+    def __init__(self, item: Any, count: int) -> None:
+        self.item, self.count = item, count
+        super().__init__(f"{count} lanes of {item}")
 
 
-@step
-def leader(scores: Scores, margin: int) -> tuple[int, bool]:
-    """Which score is highest, if no other is within `margin` of it; otherwise the last of the close ones, and True."""
-    top = _larger(_larger(scores[0], scores[1]), _larger(scores[2], scores[3]))
-    top = _larger(top, top >> np.uint64(32))
-    bar = ((_larger(top, top >> np.uint64(16)) & _LANE) - np.uint64(margin)) * _ONES
-    close: Any = np.int64(0)
-    for word in range(4):
-        close |= np.int64(_at_least(scores[word], bar) * _GATHER >> np.uint64(48) & np.uint64(15)) << 4 * word
-    return _HIGHEST_BIT[close], close & (close - 1) != 0
+@register_model(Lanes)
+class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, lanes: Lanes) -> None:
+        super().__init__(manager, lanes, ir.VectorType(manager.lookup(lanes.item).get_value_type(), lanes.count))
 
 
-@step
-def _at_least(left: Any, right: Any) -> Any:
-    """A 1 in each lane where `left` is not below `right`."""
-    return ((left | _ONES << _SIGN) - right) >> _SIGN & _ONES
+@_intrinsic
+def load(_: Any, array: Any, at: Any, count: Any) -> Any:
+    """The `count` items from `at` on. Signed bytes become 16 bits wide, so that they can be added up."""
+    stored = Lanes(array.dtype, count.literal_value)
+    lanes = Lanes(types.int16, stored.count) if stored.item == types.int8 else stored
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        loaded = builder.load(_address(context, builder, signature, values, stored), align=1)
+        return builder.sext(loaded, context.get_value_type(lanes))
+
+    return lanes(array, types.intp, count), generate
 
 
-@step
-def _larger(left: Any, right: Any) -> Any:
-    return right ^ ((left ^ right) & _at_least(left, right) * _LANE)
+@_intrinsic
+def store(_: Any, array: Any, at: Any, lanes: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        builder.store(values[2], _address(context, builder, signature, values, lanes), align=1)
+
+    return types.void(array, types.intp, Lanes(array.dtype, lanes.count)), generate
+
+
+@_intrinsic
+def prefetch(_: Any, array: Any, at: Any) -> Any:
+    """Start to bring an item into the cache. A loop that does so a few turns ahead does not wait for memory."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        address = builder.bitcast(_address(context, builder, signature, values), cgutils.voidptr_t)
+        _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, _INT(0), _INT(3), _INT(1))
+
+    return types.void(array, types.intp), generate
+
+
+@_intrinsic
+def add(_: Any, sums: Any, others: Any) -> Any:
+    """For whole numbers."""
+    return sums(sums, sums), lambda context, builder, signature, values: builder.add(*values)
+
+
+@_intrinsic
+def add_scaled(_: Any, sums: Any, others: Any, factor: Any) -> Any:
+    """`sums + others * factor`, for 32-bit floats."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        own, more, scale = values
+        return _call(builder, f"llvm.fmuladd.v{sums.count}f32", own.type, more, _spread(builder, scale, own), own)
+
+    return sums(sums, sums, types.float32), generate
+
+
+@_intrinsic
+def highest(_: Any, lanes: Any) -> Any:
+    """For signed whole numbers."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        name = f"llvm.vector.reduce.smax.v{lanes.count}i{lanes.item.bitwidth}"
+        return _call(builder, name, values[0].type.element, values[0])
+
+    return lanes.item(lanes), generate
+
+
+def _comparison(operator: Literal[">", ">="]) -> Any:
+    def compare(_: Any, lanes: Any, bar: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            test = builder.fcmp_ordered if isinstance(lanes.item, types.Float) else builder.icmp_signed
+            passed = test(operator, values[0], _spread(builder, values[1], values[0]))
+            return builder.zext(builder.bitcast(passed, ir.IntType(lanes.count)), ir.IntType(64))
+
+        return types.int64(lanes, lanes.item), generate
+
+    return _intrinsic(compare)
+
+
+above, at_least = _comparison(">"), _comparison(">=")
+"""A bit for each lane that passes, the first lane's being the lowest."""
+
+
+@_intrinsic
+def count_bits(_: Any, bits: Any) -> Any:
+    return types.int64(types.int64), lambda context, builder, signature, values: builder.ctpop(values[0])
+
+
+def _address(context: Any, builder: Any, signature: Any, values: Any, lanes: Lanes | None = None) -> Any:
+    assert signature.args[0].is_c_contig
+    array, at = context.make_array(signature.args[0])(context, builder, values[0]), values[1]
+    if lanes is None:
+        return builder.gep(array.data, [at])
+    if context.enable_boundscheck:
+        for position in (at, builder.add(at, at.type(lanes.count - 1))):
+            cgutils.do_boundscheck(context, builder, position, array.nitems)
+    return builder.bitcast(builder.gep(array.data, [at]), context.get_value_type(lanes).as_pointer())
+
+
+def _spread(builder: Any, value: Any, like: Any) -> Any:
+    first = builder.insert_element(like, value, _INT(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(_INT, like.type.count)(None))
+
+
+def _call(builder: Any, name: str, result: Any, *values: Any) -> Any:
+    kind = ir.FunctionType(result, [value.type for value in values])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)

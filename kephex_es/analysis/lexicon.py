@@ -9,6 +9,7 @@ import numpy as np
 
 from kephex_es import languages
 from kephex_es.analysis.kernels import Array, look_up, table_of
+from kephex_es.analysis.memo import Memo
 from kephex_es.analysis.strings import Strings
 
 STOP, ACRONYM, LINK, ARTICLE, ABBREVIATION, VAGUE, FILLER, EPONYM, BYLINE, COMPOUNDING, GOVERNING = (
@@ -67,9 +68,13 @@ class Lexicon:
         return bits[look_up(table, positions, hashes)]
 
     @cached_property
+    def fold(self) -> Memo:
+        return Memo(self.language.folding.fold_all)
+
+    @cached_property
     def packed(self) -> Array:
-        """The weights made positive and four to a 64-bit word, so that one addition serves four tags."""
-        return (self.weights + 128).astype("<u2").view("<u8")
+        """The weights as bytes, so that more of them stay in the processor's cache."""
+        return self.weights.astype(np.int8)
 
     @cached_property
     def attached(self) -> Array:

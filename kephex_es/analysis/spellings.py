@@ -13,12 +13,12 @@ from kephex_es.analysis.lexicon import Lexicon
 from kephex_es.analysis.scanner import LONGEST_WORD
 from kephex_es.analysis.strings import END, Strings, intern
 
-LETTER, DIGIT, CAPITAL, UPPER, INNER_CAPITAL, HYPHENATED, SINGLE, FULL_STOP, TERMINAL, NO_WORD = (
-    1 << bit for bit in range(10)
+LETTER, DIGIT, CAPITAL, UPPER, INNER_CAPITAL, HYPHENATED, SINGLE, FULL_STOP, TERMINAL, NO_WORD, BRACKET = (
+    1 << bit for bit in range(11)
 )
 """A spelling's shape: has a letter; has a digit; starts with a capital; has several capitals and no small letter; has a
 capital after its start; has a hyphen; is one letter; is a word that ends in a full stop; ends a sentence; is a host or
-file name, or a quantity such as "10km"."""
+file name, or a quantity such as "10km"; opens a round bracket."""
 
 _WRAP = re.compile(r"([-‐‑–\u00ad])\s+")
 _TERMINALS = tuple(map(ord, ".!?…。।؟"))
@@ -66,11 +66,14 @@ def spell(text: Array, starts: Array, ends: Array, lexicon: Lexicon) -> tuple[Ar
     hashes = texts.hashes()[lower]
     rows = lexicon.rows(hashes)
     compounds = np.flatnonzero((rows < 0) & (shape & HYPHENATED > 0))
-    rows[compounds] = lexicon.rows(
-        Strings.of([text.rpartition("-")[2] for text in texts.take(lower[compounds]).texts()]).hashes()
-    )
+    rows[compounds] = lexicon.rows(_last_parts(texts.take(lower[compounds])).hashes())
     table = Spellings(texts, shape, lower, capital, hashes, lexicon.listed(hashes), lexicon.entries[rows])
     return as_written[1:][raw_of_token], table
+
+
+def _last_parts(compounds: Strings) -> Strings:
+    parts = Strings.split(compounds.joined().replace("-", END))
+    return parts.take(np.searchsorted(parts.starts, compounds.starts[1:]) - 1)
 
 
 def _plain(joined: str, lexicon: Lexicon) -> str:
@@ -121,5 +124,5 @@ def _shapes(points: Array, starts: Array, kinds: Array) -> Array:
             shape |= FULL_STOP if points[end - 1] == ord(".") else 0
         elif end > start and points[start] in _TERMINALS:
             shape |= TERMINAL
-        shapes[index] = shape
+        shapes[index] = shape | (BRACKET if points[start] == ord("(") else 0)
     return shapes

@@ -1,14 +1,18 @@
 """Many short strings as one array, so that kernels can compare and copy them."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from kephex_es.analysis.kernels import Array, kernel, mix, slot, step
+from kephex_es.analysis import lanes
+from kephex_es.analysis.kernels import Array, ahead, kernel, mix, prefetch_slot, slot, step
 
 END = "\0"
 _BASE = np.uint64(0x100000001B3)
+_COPIED_AT_ONCE = 32
+_HASHED_AT_ONCE = 128
 
 
 def encode(text: str) -> Array:
@@ -58,6 +62,11 @@ class Strings(NamedTuple):
     def joined(self) -> str:
         return decode(self.points)
 
+    def grouped(self, offsets: Array) -> list[str]:
+        """The strings from each of `offsets` to the next, `joined`."""
+        joined = self.joined()
+        return [joined[start:end] for start, end in pairwise(self.starts[offsets].tolist())]
+
     def texts(self) -> list[str]:
         return split(self.joined())
 
@@ -80,9 +89,21 @@ def _take(points: Array, starts: Array, chosen: Array) -> tuple[Array, Array]:
         offsets[place + 1] = offsets[place] + starts[chosen[place] + 1] - starts[chosen[place]]
     taken = np.empty(offsets[-1], np.uint32)
     for place in range(len(chosen)):
-        for at in range(offsets[place + 1] - offsets[place]):
-            taken[offsets[place] + at] = points[starts[chosen[place]] + at]
+        lanes.prefetch(points, starts[ahead(chosen, place)])
+        start = starts[chosen[place]]
+        append(taken, offsets[place], points, start, start + offsets[place + 1] - offsets[place])
     return taken, offsets
+
+
+@step
+def append(target: Array, filled: int, source: Array, start: int, end: int) -> int:
+    """Copy `source[start:end]` to `target[filled:]`, and return where it ends. What lay past that may be lost."""
+    if end - start <= _COPIED_AT_ONCE <= min(len(source) - start, len(target) - filled):
+        lanes.store(target, filled, lanes.load(source, start, _COPIED_AT_ONCE))
+    else:
+        for at in range(end - start):
+            target[np.uint64(filled + at)] = source[np.uint64(start + at)]
+    return filled + end - start
 
 
 @step
@@ -98,9 +119,10 @@ def hash_words(points: Array, starts: Array) -> tuple[Array, Array]:
     hashes, factors = np.zeros(count, np.uint64), np.ones(count, np.uint64)
     for index in range(count):
         if starts[index + 1] - starts[index] > 1:
-            for at in range(starts[index], starts[index + 1]):
-                hashes[index] = extend(hashes[index], max(points[at], 32))
-                factors[index] *= _BASE
+            key, factor = np.uint64(0), np.uint64(1)
+            for at in range(np.uint64(starts[index]), np.uint64(starts[index + 1])):
+                key, factor = extend(key, max(points[at], 32)), factor * _BASE
+            hashes[index], factors[index] = key, factor
     return hashes, factors
 
 
@@ -117,24 +139,24 @@ def _intern(text: Array, starts: Array, ends: Array, size: int) -> tuple[Array, 
     keys, numbers = np.zeros(size, np.uint64), np.empty(size, np.int32)
     found = np.empty(len(starts), np.int32)
     points, offsets = np.empty(len(text) + size, np.uint32), np.zeros(size // 2 + 1, np.int64)
-    count = 0
-    for piece in range(len(starts)):
-        start, end = np.uint64(starts[piece]), np.uint64(ends[piece])
-        key = np.uint64(1)
-        for at in range(start, end):
-            key = extend(key, text[at])
-        key = mix(key)
-        place = slot(keys, key)
-        if keys[place] == 0:
-            if count == size // 2:
-                return found, points, offsets, False
-            keys[place], numbers[place] = key, count
-            filled = offsets[count]
-            for at in range(start, end):
-                points[filled] = text[at]
-                filled += 1
-            points[filled] = 0
-            count += 1
-            offsets[count] = filled + 1
-        found[piece] = numbers[place]
+    hashes, count = np.empty(_HASHED_AT_ONCE, np.uint64), 0
+    for first in range(0, len(starts), _HASHED_AT_ONCE):
+        pieces = range(np.uint64(first), np.uint64(min(first + _HASHED_AT_ONCE, len(starts))))
+        for index, piece in enumerate(pieces):
+            key = np.uint64(1)
+            for at in range(np.uint64(starts[piece]), np.uint64(ends[piece])):
+                key = extend(key, text[at])
+            hashes[index] = mix(key)
+            prefetch_slot(keys, numbers, hashes[index])
+        for index, piece in enumerate(pieces):
+            place = slot(keys, hashes[index])
+            if keys[place] == 0:
+                if count == size // 2:
+                    return found, points, offsets, False
+                keys[place], numbers[place] = hashes[index], count
+                filled = append(points, offsets[count], text, np.int64(starts[piece]), np.int64(ends[piece]))
+                points[filled] = 0
+                count += 1
+                offsets[count] = filled + 1
+            found[piece] = numbers[place]
     return found, points[: offsets[count]].copy(), offsets[: count + 1].copy(), True

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from kephex_es.analysis import lanes
-from kephex_es.analysis.kernels import Array, kernel, mix, step
+from kephex_es.analysis.kernels import Array, ahead, kernel, mix, step
 from kephex_es.analysis.scanner import SENTENCE
-from kephex_es.analysis.spellings import CAPITAL, Spellings
+from kephex_es.analysis.spellings import BRACKET, CAPITAL, Spellings
 from kephex_es.analysis.strings import extend
 
 TAGS = (
@@ -29,6 +29,8 @@ COLUMNS = (0, 12, 15, 20, 22)
 CONTEXT_FEATURES = 7
 _SURE_ZIPF = 50
 _CLEAR_LEAD = 30
+_VIEWS = len(COLUMNS) - 1
+_LAST_BIT = (np.frexp(np.arange(1 << TAG_COUNT))[1] - 1).astype(np.int8)
 
 
 @step
@@ -54,7 +56,7 @@ def _spelling_features(
         beginning = np.uint64(0)
         for at in range(start, min(end, start + 3)):
             beginning = extend(beginning, points[at])
-        entry, word, form = entries[index], hashes[index], shape[index]
+        entry, word, form = entries[index], hashes[index], shape[index] & ~BRACKET  # the models were trained without it
         kind = kinds[index] = _pair(entry.tags, form & CAPITAL) if entry.tags else _pair(endings[2], form)
         values = (
             *(word, endings[1], endings[2], endings[3], endings[4], endings[5], beginning, kind),
@@ -117,37 +119,63 @@ def tag(spelling: Array, places: Array, spellings: Spellings, packed: Array) -> 
     is_sure = (
         (np.bitwise_count(usual) == 1) & (spellings.shape & CAPITAL == 0) & ((zipf >= _SURE_ZIPF) | (only > NUMBER))
     )
-    return _tag(spelling, places, rows, kinds, spellings.hash, np.where(is_sure, only, -1).astype(np.int8), packed)
+    sure = np.where(is_sure, only, -1).astype(np.int8)
+    return _tag(spelling, places, _views(rows, packed), kinds, spellings.hash, sure, packed)
 
 
 @kernel
-def _tag(spelling: Array, places: Array, rows: Array, kinds: Array, hashes: Array, sure: Array, packed: Array) -> Array:
-    views = np.empty((4 * len(rows), 4), np.uint64)
+def _views(rows: Array, packed: Array) -> Array:
+    """What each spelling adds to the scores of a token's tags, from each place that it may have beside the token."""
+    views = np.empty((len(rows), _VIEWS, TAG_COUNT), np.int16)
     for index in range(len(rows)):
-        for view in range(4):
-            sums = lanes.row(packed, rows[index, COLUMNS[view]])
+        soon = rows[min(index + 2, len(rows) - 1)]
+        for column in range(COLUMNS[-1]):
+            lanes.prefetch(packed, soon[column] * TAG_COUNT)
+        for view in range(_VIEWS):
+            sums = _scores(packed, rows[index, COLUMNS[view]])
             for column in range(COLUMNS[view] + 1, COLUMNS[view + 1]):
-                sums = lanes.add(sums, packed, rows[index, column])
-            for word in range(4):
-                views[4 * index + view, word] = sums[word]
+                sums = lanes.add(sums, _scores(packed, rows[index, np.uint64(column)]))
+            lanes.store(views, (index * _VIEWS + view) * TAG_COUNT, sums)
+    return views
+
+
+@kernel
+def _tag(
+    spelling: Array, places: Array, views: Array, kinds: Array, hashes: Array, sure: Array, packed: Array
+) -> Array:
     tags, context = np.empty(len(spelling), np.uint8), np.empty(CONTEXT_FEATURES, np.int64)
-    undecided, count = np.empty(len(spelling) + 1, np.int64), 0
+    undecided, count = np.empty(len(spelling) + 1, np.uint32), 0
     for token in range(len(spelling)):
-        tags[token], undecided[count] = sure[spelling[token]], token
-        count += sure[spelling[token]] < 0
+        only = sure[np.uint32(spelling[token])]
+        tags[token], undecided[np.uint64(count)] = only, token
+        count += only < 0
     for margin in (_CLEAR_LEAD, 0):
         pending, count = undecided[:count], 0
-        for token in pending:
+        for index in range(len(pending)):
+            token = np.int64(pending[index])
+            _prefetch_views(views, spelling, ahead(pending, index))
             own = int(spelling[token])
             before, after = neighbour(spelling, places, token, -1), neighbour(spelling, places, token, 1)
-            sums = lanes.add(lanes.row(views, 4 * own + OWN), views, 4 * before + BEFORE)
-            sums = lanes.add(sums, views, 4 * after + AFTER)
-            sums = lanes.add(sums, views, 4 * neighbour(spelling, places, token, 2) + AFTER_NEXT)
+            sums = lanes.add(_scores(views, _VIEWS * own + OWN), _scores(views, _VIEWS * before + BEFORE))
+            sums = lanes.add(sums, _scores(views, _VIEWS * after + AFTER))
+            sums = lanes.add(sums, _scores(views, _VIEWS * neighbour(spelling, places, token, 2) + AFTER_NEXT))
             if not margin:
                 context_features(context, hashes, kinds, (before, own, after), history_at(tags, places, token))
                 for feature in range(CONTEXT_FEATURES):
-                    sums = lanes.add(sums, packed, context[feature])
-            tags[token], is_close = lanes.leader(sums, margin)
-            undecided[count] = token
-            count += is_close
+                    sums = lanes.add(sums, _scores(packed, context[feature]))
+            close = lanes.at_least(sums, lanes.highest(sums) - margin)
+            tags[token], undecided[np.uint64(count)] = _LAST_BIT[np.uint64(close)], token
+            count += lanes.count_bits(close) > 1
     return tags
+
+
+@step
+def _scores(weights: Array, row: int) -> Any:
+    return lanes.load(weights, row * TAG_COUNT, TAG_COUNT)
+
+
+@step
+def _prefetch_views(views: Array, spelling: Array, token: int) -> None:
+    for distance in range(-1, 3):
+        first = spelling[min(token + distance, len(spelling) - 1)] * _VIEWS * TAG_COUNT
+        lanes.prefetch(views, first + (OWN if distance < 1 else AFTER_NEXT) * TAG_COUNT)

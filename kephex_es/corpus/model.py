@@ -80,7 +80,7 @@ class Corpus:
         self.forest = spanning_forest(self.graph, workers)
         self.forest_edges = table_of(
             self.forest[:, 0].astype(np.uint64) << np.uint64(32) | self.forest[:, 1].astype(np.uint64)
-        )[0]
+        )
         self.forest_degrees = np.bincount(self.node_rows[self.forest.ravel()], minlength=len(self.df))
 
     def _relate(self, pairs: Table, settings: Settings) -> None:

@@ -4,7 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kephex_es.analysis import lanes
 from kephex_es.analysis.kernels import Array, step
+
+PADDING = 32
+"""How many items past its last the weights given to `fill` must have."""
 
 
 class Shortlists(NamedTuple):
@@ -47,9 +51,16 @@ def fill(items: Array, weights: Array, offered: Array, their_weights: Array) -> 
     """`offer` many to an empty list. Counting the heavier ones gives the first their places with no branch to guess."""
     first = min(len(items), len(offered))
     for index in range(first):
-        weight, place = their_weights[index], np.int32(0)
-        for other in range(first):
-            place += (their_weights[other] > weight) | ((their_weights[other] == weight) & (other < index))
+        weight, place = their_weights[index], 0
+        for start in range(0, first, PADDING):
+            others = lanes.load(their_weights, start, PADDING)
+            before = lanes.above(others, weight) | lanes.at_least(others, weight) & _lowest_bits(index - start)
+            place += lanes.count_bits(before & _lowest_bits(first - start))
         items[place], weights[place] = offered[index], weight
     for index in range(first, len(offered)):
         offer(items, weights, offered[index], their_weights[index])
+
+
+@step
+def _lowest_bits(count: int) -> int:
+    return (1 << min(max(count, 0), PADDING)) - 1

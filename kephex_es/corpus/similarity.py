@@ -4,7 +4,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from kephex_es.analysis.kernels import Array, kernel, step
+from kephex_es.analysis.kernels import Array, kernel
+from kephex_es.analysis.lanes import prefetch
 from kephex_es.corpus.graph import Graph
 from kephex_es.settings import Neighbours
 
@@ -52,40 +53,46 @@ def _shares(graph: Graph, by_pmi: Array, pmi_bits: Array, limits: Array) -> Arra
     return shares
 
 
+def between(similarity: Similarity, firsts: Array, seconds: Array) -> Array:
+    """Equation 11, for pairs of nodes: 0 if they share no neighbour, or if either is -1."""
+    branching = np.append(np.diff(similarity.starts), -1)
+    swap = branching[firsts] < branching[seconds]
+    larger = np.where(swap, seconds, firsts)
+    return _between(similarity, larger, np.where(swap, firsts, seconds), np.argsort(larger))
+
+
 @kernel
-def unseen(similarity: Similarity) -> Array:
-    return np.full(len(similarity.starts), len(similarity.targets), np.uint32)
-
-
-@step
-def between(similarity: Similarity, first: int, second: int, seen: Array) -> float:
-    """Equation 11, for two nodes: 0 if they share no neighbour.
-
-    `seen` starts as `unseen` makes it, and keeps for each node an edge that leads to it.
-    """
+def _between(similarity: Similarity, larger: Array, smaller: Array, order: Array) -> Array:
+    """The pairs of one `larger` node follow each other in `order`, so its many edges are noted once."""
     starts, targets, factors, shares = similarity
-    if starts[first + 1] - starts[first] < starts[second + 1] - starts[second]:
-        first, second = second, first
-    start, end = np.uint64(starts[first]), np.uint64(starts[first + 1])
-    for edge in range(start, end):
-        seen[np.uint32(targets[edge])] = edge
-    total = 0.0
-    for edge in range(np.uint64(starts[second]), np.uint64(starts[second + 1])):
-        own = np.uint64(seen[np.uint32(targets[edge])])
-        is_shared = (start <= own) & (own < end)
-        own = own if is_shared else start
-        total += is_shared * (shares[own] * factors[edge] + shares[edge] * factors[own])
-    return total
+    totals, edge_to = np.zeros(len(order)), np.full(len(starts), len(targets), np.uint32)
+    noted = -1
+    for index in range(len(order)):
+        first, second = larger[order[index]], smaller[order[index]]
+        if second < 0:
+            continue
+        for column in (factors, shares):
+            prefetch(column, starts[smaller[order[min(index + 1, len(order) - 1)]]])
+        prefetch(targets, starts[smaller[order[min(index + 1, len(order) - 1)]]])
+        start, end = np.uint64(starts[first]), np.uint64(starts[first + 1])
+        if first != noted:
+            noted = first
+            for edge in range(start, end):
+                edge_to[np.uint32(targets[edge])] = edge
+        total = 0.0
+        for edge in range(np.uint64(starts[second]), np.uint64(starts[second + 1])):
+            own = np.uint64(edge_to[np.uint32(targets[edge])])
+            is_shared = (start <= own) & (own < end)
+            own = own if is_shared else start
+            total += is_shared * (shares[own] * factors[edge] + shares[edge] * factors[own])
+        totals[order[index]] = total
+    return totals
 
 
-@step
-def within(similarity: Similarity, nodes: Array, words: Array, first: int, length: int, seen: Array) -> float:
-    """The mean similarity of the words of a phrase of three or four that are not next to each other."""
-    if not 3 <= length <= 4:
-        return 0.0
-    total = 0.0
-    for left in range(first, first + length - 2):
-        for right in range(left + 2, first + length):
-            if nodes[words[left]] >= 0 and nodes[words[right]] >= 0:
-                total += between(similarity, nodes[words[left]], nodes[words[right]], seen)
-    return total / (1 if length == 3 else 3)
+def within(similarity: Similarity, nodes: Array, words: Array, firsts: Array, lengths: Array) -> Array:
+    """For each phrase of three or four words, the mean similarity of those that are not next to each other; else 0."""
+    totals = np.zeros(len(firsts))
+    for places in ((0, 2), (0, 3), (1, 3)):
+        chosen = np.flatnonzero((places[1] < lengths) & (lengths <= 4))
+        totals[chosen] += between(similarity, *(nodes[words[firsts[chosen] + place]] for place in places))
+    return totals / np.where(lengths == 4, 3, 1)

@@ -98,6 +98,12 @@ def pair_key(first: int, second: int) -> np.uint64:
     return np.uint64(first) << np.uint64(32) | np.uint64(second)
 
 
+@step
+def ends_pair(tokens: Tokens, token: int) -> bool:
+    role, before = tokens.role[np.uint64(token)], tokens.role[np.uint64(token - 1)]
+    return (role & JOINED != 0) & (role & CONTENT != 0) & (before & CONTENT != 0)
+
+
 @kernel
 def _count_pairs(tokens: Tokens, ids: Array, documents: Array) -> tuple[Array, Array]:
     most = 0
@@ -109,8 +115,7 @@ def _count_pairs(tokens: Tokens, ids: Array, documents: Array) -> tuple[Array, A
     for document in documents:
         first, body, end = tokens.bounds[document]
         for token in range(first + 1, end):
-            role = tokens.role[token]
-            if (role & JOINED != 0) & (role & CONTENT != 0) & (tokens.role[token - 1] & CONTENT != 0):
+            if ends_pair(tokens, token):
                 key = pair_key(ids[tokens.word[token - 1]], ids[tokens.word[token]])
                 place = slot(table, mix(key))
                 if table[place] == 0:

@@ -12,7 +12,7 @@ from kephex_es.analysis.scanner import TELLING
 from kephex_es.corpus.boilerplate import sentence_at
 from kephex_es.corpus.counts import BAG, BAG_SIZE, COPIES, DOCUMENTS, OCCURRENCES
 from kephex_es.corpus.frequencies import list_words
-from kephex_es.corpus.shortlist import fill
+from kephex_es.corpus.shortlist import PADDING, fill
 from kephex_es.corpus.table import Table
 
 _SHORTENING = np.uint64(64 - 12)
@@ -29,7 +29,7 @@ def count_usage(batch: Batch, documents: Array) -> tuple[Array, Table]:
 
 @kernel
 def _count(tokens: Tokens, words: Words, merits: Array, documents: Array, bags: Array) -> Array:
-    rows, own = np.zeros((len(merits), 2), np.int64), np.empty(len(merits), np.float32)
+    rows, own = np.zeros((len(merits), 2), np.int64), np.zeros(len(merits) + PADDING, np.float32)
     frequency, present = np.zeros(len(merits), np.int32), np.empty(len(merits) + 1, np.int32)
     sentences = np.zeros(len(merits), np.uint64)
     for index in range(len(documents)):

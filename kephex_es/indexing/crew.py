@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, closing
+from itertools import starmap
 from typing import Any, Protocol, TypeVar
 
 from kephex_es.analysis import Batch
@@ -90,7 +91,8 @@ class LocalCrew:
             lock.check()
             return actions
 
-        with closing(action for actions in self._map(work, actions_of) for action in actions) as stream:
+        made = self._options.tracked(work, starmap(actions_of, work.chosen.items()))  # all Python, so on one thread
+        with closing(action for actions in made for action in actions) as stream:
             yield from finish.write(stream)
 
     def _map(self, work: Pass, step: Callable[[int, Mask], Result]) -> Iterator[Result]:

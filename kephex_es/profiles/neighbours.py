@@ -6,6 +6,7 @@ Two texts whose words share neighbours are alike in the second order, as SOC-PMI
 import numpy as np
 
 from kephex_es.analysis.kernels import Array, kernel
+from kephex_es.analysis.lanes import prefetch
 from kephex_es.corpus.shortlist import Shortlists, normalise, offer
 
 NEIGHBOURS_EACH = 16
@@ -51,22 +52,24 @@ def _associate(bags: Array, holders: Array, frequency: Array, items: Array, weig
 
 @kernel
 def _spread(words: Array, own: Array, neighbours: Array, strengths: Array, items: Array, weights: Array) -> None:
-    sums, met = np.zeros(len(neighbours), np.float32), np.empty(len(neighbours) + 1, np.int32)
+    sums, met = np.zeros(len(neighbours), np.float32), np.empty(len(neighbours) + 1, np.uint32)
     for document in range(len(words)):
         count = 0
+        for word in words[min(document + 1, len(words) - 1)]:
+            prefetch(neighbours, word * NEIGHBOURS_EACH)
+            prefetch(strengths, word * NEIGHBOURS_EACH)
         for rank in range(words.shape[1]):
             word, weight = words[document, rank], own[document, rank]
             if word < 0 or not weight:
                 continue
-            for place in range(neighbours.shape[1]):
-                if not strengths[word, place]:
-                    break
-                neighbour = neighbours[word, place]
-                met[count] = neighbour
-                count += sums[neighbour] == 0
-                sums[neighbour] += weight * strengths[word, place]
+            for place in range(NEIGHBOURS_EACH):
+                neighbour, strength = np.uint32(neighbours[word, place]), strengths[word, place]
+                met[np.uint64(count)] = neighbour
+                count += (sums[neighbour] == 0) & (strength > 0)
+                sums[neighbour] += weight * strength
         chief, chief_weights = items[document], weights[document]
         for neighbour in met[:count]:
-            offer(chief, chief_weights, neighbour, sums[neighbour])
+            if sums[neighbour] > chief_weights[-1]:
+                offer(chief, chief_weights, neighbour, sums[neighbour])
             sums[neighbour] = 0
         normalise(chief_weights)

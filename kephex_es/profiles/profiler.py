@@ -9,10 +9,10 @@ from kephex_es.analysis.batch import Tokens
 from kephex_es.analysis.kernels import Array, kernel
 from kephex_es.analysis.roles import CONTENT
 from kephex_es.analysis.scanner import TELLING
-from kephex_es.analysis.strings import Strings, decode, split
+from kephex_es.analysis.strings import Strings, append, decode, split
 from kephex_es.corpus import Counts
 from kephex_es.corpus.frequencies import is_counted
-from kephex_es.corpus.shortlist import Shortlists, fill, normalise
+from kephex_es.corpus.shortlist import PADDING, Shortlists, fill, normalise
 from kephex_es.layout import NEIGHBOUR, SKETCH_BITS, THEME
 from kephex_es.pipeline import side_by_side
 from kephex_es.profiles.background import Background
@@ -92,13 +92,16 @@ def _phrase_weights(ranked: Ranked) -> Array:
 def _lines(items: Array, repeats: Array, names: Strings) -> list[str]:
     times = np.where(repeats > 0, np.maximum(np.rint(repeats), 1), 0).astype(np.int32)
     size = ((np.append(np.diff(names.starts), 0)[items] + 1) * times).sum() + len(times)
-    return split(decode(_write(items, times, _MARKS, *names, np.empty(size, np.uint32))))
+    points = names.points.copy()
+    points[names.points <= _SPACE] = _HYPHEN
+    points[names.starts[1:] - 1] = _SPACE
+    return split(decode(_write(items, times, _MARKS, points, names.starts, np.empty(size, np.uint32))))
 
 
 @kernel
 def _choose(tokens: Tokens, worths: tuple[Array, Array], lists: tuple[Shortlists, Shortlists]) -> None:
     """Each document's chief words, by each measure of a word's worth."""
-    counts, merits = np.zeros(len(worths[0]), np.float32), np.empty(len(worths[0]), np.float32)
+    counts, merits = np.zeros(len(worths[0]), np.float32), np.zeros(len(worths[0]) + PADDING, np.float32)
     met = np.empty(len(counts) + 1, np.int32)
     for document in range(len(tokens.bounds)):
         first, body, end = tokens.bounds[document]
@@ -122,16 +125,14 @@ def _choose(tokens: Tokens, worths: tuple[Array, Array], lists: tuple[Shortlists
 
 @kernel
 def _write(items: Array, times: Array, marks: Array, points: Array, starts: Array, text: Array) -> Array:
-    """A string for each row of `items`: their names, each after its column's mark, with spaces only between them."""
+    """A string for each row of `items`: their names, each after its column's mark, less the last space."""
     filled = 0
     for row in range(len(items)):
         for place in range(items.shape[1]):
             for _ in range(times[row, place]):
                 text[filled] = marks[place]
-                filled += marks[place] > 0
-                for at in range(starts[items[row, place]], starts[items[row, place] + 1]):
-                    text[filled] = points[at] if points[at] > _SPACE else _HYPHEN if points[at] else _SPACE
-                    filled += 1
+                item = items[row, place]
+                filled = append(text, filled + (marks[place] > 0), points, starts[item], starts[item + 1])
         filled -= times[row, 0] > 0
         text[filled] = 0
         filled += 1

@@ -10,6 +10,7 @@ import math
 import numpy as np
 
 from kephex_es.analysis.kernels import Array, kernel, step
+from kephex_es.analysis.lanes import prefetch
 from kephex_es.corpus.shortlist import Shortlists, normalise, offer
 
 CLUSTERINGS = 3
@@ -103,6 +104,9 @@ def _cosines(words: Array, weights: Array, is_member: Array, sums: Array, square
         cosines[theme] = 0
     for rank in range(len(words)):
         weight = weights[rank]
+        soon = words[min(rank + 4, len(words) - 1)] * len(cosines)
+        for theme in range(0, len(cosines), 16):
+            prefetch(sums, soon + theme)
         if weight:
             row = sums[words[rank]]
             for theme in range(len(cosines)):

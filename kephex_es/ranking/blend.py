@@ -11,7 +11,7 @@ from kephex_es.corpus import Corpus
 from kephex_es.ranking import candidates
 from kephex_es.ranking.features import Scene, describe_document, scene_of
 from kephex_es.ranking.model import load
-from kephex_es.ranking.network import Network, predict
+from kephex_es.ranking.network import Network, predict_some
 from kephex_es.ranking.signals import SIGNALS
 from kephex_es.ranking.spans import Spans
 from kephex_es.settings import Settings
@@ -38,17 +38,21 @@ def score(batch: Batch, corpus: Corpus, settings: Settings, top: int) -> Spans:
 def _score(scene: Scene, network: Network) -> Array:
     """A document at a time, so that its rows stay in the processor's cache."""
     offsets, candidates = scene.found
-    scores, most = np.empty(len(candidates), np.float32), 0
+    scores, most = np.zeros(len(candidates), np.float32), 0
     for document in range(len(offsets) - 1):
         most = max(most, offsets[document + 1] - offsets[document])
-    room = np.empty((most, _WIDTH), np.float32)
+    room, shares, chosen = np.empty((most, _WIDTH), np.float32), np.empty(most), np.empty(most, np.int64)
     for document in range(len(offsets) - 1):
         start, rows = offsets[document], room[: offsets[document + 1] - offsets[document]]
         describe_document(scene, document, rows)
-        chances = predict(network, rows)
+        count = 0
         for index in range(len(rows)):
-            share = _wholeness(candidates[start + index]) * (0.15 if _is_everywhere(rows[index]) else 1)
-            scores[start + index] = chances[index] * share
+            shares[index] = _wholeness(candidates[start + index]) * (0.15 if _is_everywhere(rows[index]) else 1)
+            chosen[count] = index
+            count += shares[index] > 0
+        predict_some(network, rows, chosen[:count], scores[start:])
+        for index in range(len(rows)):
+            scores[start + index] *= shares[index]
     return scores
 
 

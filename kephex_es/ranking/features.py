@@ -10,10 +10,10 @@ from kephex_es.analysis import Batch
 from kephex_es.analysis.batch import Forms, Tokens, Words
 from kephex_es.analysis.kernels import Array, capacity, kernel, mix, slot, step
 from kephex_es.corpus import Corpus
-from kephex_es.corpus.similarity import unseen, within
 from kephex_es.ranking import teket
 from kephex_es.ranking.candidates import Candidates
-from kephex_es.ranking.phrase_features import fill_context, fill_counts, fill_pairs, fill_priors, fill_shape
+from kephex_es.ranking.pair_features import Bonds, bonds_of, fill_pairs, second_order
+from kephex_es.ranking.phrase_features import fill_context, fill_counts, fill_priors, fill_shape
 from kephex_es.ranking.priors import Priors
 from kephex_es.ranking.signals import PHRASE_SIGNALS, POOLS, SIGNALS, TYPICAL, WORD_SIGNALS, Evidence, gather
 from kephex_es.ranking.spans import Spans, key_of
@@ -39,9 +39,12 @@ class Scene(NamedTuple):
     evidence: Evidence
     trees: Spans
     found: Candidates
+    bonds: Bonds
+    soc_pmi: Array
+    priors: Array
+    """Like `soc_pmi`, for each candidate."""
     head_first: Array
     frequency: Array
-    seen: Array
     tree_table: Array
     tree_weights: Array
 
@@ -49,17 +52,20 @@ class Scene(NamedTuple):
 def scene_of(batch: Batch, corpus: Corpus, settings: Settings, found: Candidates, priors: Priors) -> Scene:
     trees = teket.phrases(batch, np.arange(len(batch.words.id), dtype=np.int32), settings)
     room = 16 + 4 * np.diff(trees.offsets).max(initial=0)
+    evidence = gather(batch, corpus, priors)
     return Scene(
         batch.tokens,
         batch.forms,
         batch.words,
         np.diff(batch.folded.starts),
-        gather(batch, corpus, priors),
+        evidence,
         trees,
         found,
+        bonds_of(batch, corpus, evidence, found.rows),
+        second_order(batch, corpus, evidence, found.rows),
+        priors.find(found.rows["key"].copy()),
         heads_first(batch),
         np.zeros(len(batch.words.id), np.int32),
-        unseen(corpus.similarity),
         np.empty(room, np.uint64),
         np.empty(room, np.float32),
     )
@@ -88,12 +94,13 @@ def _describe(scene: Scene, rows: Array) -> None:
 @step
 def describe_document(scene: Scene, document: int, rows: Array) -> None:
     """Fill in `rows`, one for each of the document's candidates."""
-    tokens, forms, words, sizes, evidence, trees, found, head_first, frequency, seen, table, weights = scene
+    tokens, forms, words, sizes, evidence, trees, found, bonds, soc_pmi, priors, head_first, frequency = scene[:12]
     first, body, end = tokens.bounds[document]
-    candidates = found.rows[found.offsets[document] : found.offsets[document + 1]]
-    table = table[: capacity(trees.offsets[document + 1] - trees.offsets[document])]
+    offset = found.offsets[document]
+    candidates = found.rows[offset : found.offsets[document + 1]]
+    table = scene.tree_table[: capacity(trees.offsets[document + 1] - trees.offsets[document])]
     note_words(tokens, first, body, end, frequency, evidence.signals)
-    heaviest = _note_trees(tokens, words, trees, document, table, weights)
+    heaviest = _note_trees(tokens, words, trees, document, table, scene.tree_weights)
     commonest = note_company(tokens, candidates, evidence.signals)
     for index in range(len(candidates)):
         row, out = candidates[index], rows[index]
@@ -103,13 +110,13 @@ def describe_document(scene: Scene, document: int, rows: Array) -> None:
         fill_counts(row, first, body, end, commonest, rarest, out[_COUNTS:])
         fill_shape(tokens, forms, sizes, start, last, head, modifier, out[_SHAPE:])
         fill_context(tokens, forms, row.first, min(row.first + row.length, end) - 1, first, end, out[_CONTEXT:])
-        fill_pairs(tokens, words.id, evidence, start, last, end, row.in_title > 0, out[_PAIRS:])
-        weight = weights[slot(table, mix(row.key))]
-        is_triple = row.length == 3 and row.whole > 0 and not row.links  # for all phrases it would double the time
-        second_order = within(evidence.similarity, evidence.nodes, tokens.word, start, 3, seen) if is_triple else 0.0
-        out[_METHODS] = math.sqrt(math.sqrt(second_order))
+        fill_pairs(bonds, start, last, row.in_title > 0, out[_PAIRS:])
+        weight = scene.tree_weights[slot(table, mix(row.key))]
+        out[_METHODS] = soc_pmi[offset + index]
         out[_METHODS + 1], out[_METHODS + 2] = weight > 0, math.sqrt(weight / heaviest)
-        fill_priors(evidence, row.key, tokens.word[head], tokens.word[modifier], row.length, out[_PRIORS:])
+        fill_priors(
+            evidence, priors[offset + index], tokens.word[head], tokens.word[modifier], row.length, out[_PRIORS:]
+        )
     _document(rows, end - first, body > first, evidence.documents * evidence.scale)
     for token in range(first, end):
         frequency[tokens.word[token]] = 0

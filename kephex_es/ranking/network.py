@@ -3,11 +3,14 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import carray
 
-from kephex_es.analysis.kernels import Array, kernel, on_stack
+from kephex_es.analysis import lanes
+from kephex_es.analysis.kernels import Array, kernel, step
 
 WIDTHS = _INNER, _OUTER = 64, 16
+_AT_ONCE = 32
+_GROUP = 4
+"""Rows go through together, since each step of one row's sums must wait for the step before."""
 
 
 class Network(NamedTuple):
@@ -18,36 +21,40 @@ class Network(NamedTuple):
     output: Array
 
 
-@kernel
 def predict(network: Network, rows: Array) -> Array:
-    """Each row's score. Plain loops, since a matrix library's rounding would depend on the rows beside it."""
-    scores, second = np.empty(len(rows), np.float32), np.zeros((_INNER + 1, _INNER), np.float32)
-    for at in range(_INNER + 1):  # so narrow a layer would not be vectorised
-        for unit in range(_OUTER):
-            second[at, unit] = network.second[at, unit]
-    units = np.empty((2, _INNER), np.float32)
-    for first in range(0, len(rows), 2):
-        last = min(first + 1, len(rows) - 1)
-        _layer(rows[first], rows[last], network.first, units)
-        _layer(units[0], units[1], second, units)
-        for index in range(first, last + 1):
-            logit = network.output[-1, 0]
-            for unit in range(_OUTER):
-                logit += units[index - first, unit] * network.output[unit, 0]
-            scores[index] = 1 / (1 + np.exp(-max(logit, np.float32(-9))))
+    """Each row's score."""
+    scores = np.empty(len(rows), np.float32)
+    predict_some(network, np.ascontiguousarray(rows, np.float32), np.arange(len(rows)), scores)
     return scores
 
 
 @kernel
-def _layer(one: Array, other: Array, weights: Array, outputs: Array) -> None:
-    """For two rows at once, since each step of a row's sums must wait for the step before."""
-    sums, other_sums = carray(on_stack(_INNER), _INNER), carray(on_stack(_INNER), _INNER)
-    for unit in range(_INNER):
-        sums[unit] = other_sums[unit] = weights[-1, unit]
-    for at in range(len(one)):
-        value, other_value = one[at], other[at]
-        for unit in range(_INNER):
-            sums[unit] += value * weights[at, unit]
-            other_sums[unit] += other_value * weights[at, unit]
-    for unit in range(_INNER):
-        outputs[0, unit], outputs[1, unit] = max(sums[unit], np.float32(0)), max(other_sums[unit], np.float32(0))
+def predict_some(network: Network, rows: Array, chosen: Array, scores: Array) -> None:
+    """Fill in the `scores` of the `chosen` rows. A matrix library's rounding would depend on the rows beside each."""
+    inner, outer = np.empty((_GROUP, _INNER), np.float32), np.empty((_GROUP, _OUTER), np.float32)
+    for first in range(0, len(chosen), _GROUP):
+        group = chosen[first : first + _GROUP]
+        own = rows[group[0]], rows[group[min(1, len(group) - 1)]], rows[group[min(2, len(group) - 1)]], rows[group[-1]]
+        _layer(own, network.first, inner, _AT_ONCE)
+        _layer((inner[0], inner[1], inner[2], inner[3]), network.second, outer, _OUTER)
+        for index in range(len(group)):
+            logit = network.output[-1, 0]
+            for unit in range(_OUTER):
+                logit += outer[index, unit] * network.output[unit, 0]
+            scores[group[index]] = 1 / (1 + np.exp(-max(logit, np.float32(-9))))
+
+
+@step
+def _layer(inputs: tuple[Array, ...], weights: Array, outputs: Array, at_once: int) -> None:
+    width = weights.shape[1]
+    for unit in range(0, width, at_once):
+        one = two = three = four = lanes.load(weights, weights.size - width + unit, at_once)
+        for at in range(len(inputs[0])):
+            own = lanes.load(weights, at * width + unit, at_once)
+            one, two = lanes.add_scaled(one, own, inputs[0][at]), lanes.add_scaled(two, own, inputs[1][at])
+            three, four = lanes.add_scaled(three, own, inputs[2][at]), lanes.add_scaled(four, own, inputs[3][at])
+        for row, sums in enumerate((one, two, three, four)):
+            lanes.store(outputs, row * width + unit, sums)
+    for row in range(_GROUP):
+        for unit in range(width):
+            outputs[row, unit] = max(outputs[row, unit], np.float32(0))

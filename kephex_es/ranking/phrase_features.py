@@ -1,19 +1,13 @@
 """The signals of a phrase as a whole. Each step fills a run of `signals.PHRASE_SIGNALS`, in the order given there."""
 
-import math
 from typing import Any
-
-import numpy as np
 
 from kephex_es.analysis import tagger as tags
 from kephex_es.analysis.batch import Forms, Tokens
-from kephex_es.analysis.kernels import Array, mix, slot, step
-from kephex_es.analysis.roles import BINDING, CONTENT, JOINED, LINKING
+from kephex_es.analysis.kernels import Array, step
+from kephex_es.analysis.roles import BINDING, CONTENT, LINKING
 from kephex_es.analysis.scanner import SENTENCE
-from kephex_es.analysis.spellings import CAPITAL, DIGIT, INNER_CAPITAL
-from kephex_es.corpus.counts import DOCUMENTS, OCCURRENCES, TITLES
-from kephex_es.corpus.model import pair_row
-from kephex_es.corpus.tally import pair_key
+from kephex_es.analysis.spellings import BRACKET, CAPITAL, DIGIT, INNER_CAPITAL
 from kephex_es.ranking.signals import Evidence
 from kephex_es.ranking.word_features import log_count
 
@@ -95,48 +89,13 @@ def fill_context(tokens: Tokens, forms: Forms, start: int, last: int, first: int
         after == tags.PUNCTUATION,
         after <= tags.NAME,
     )
-    opens_bracket = last + 2 < end and forms.points[forms.starts[tokens.spelling[last + 1]]] == ord("(")
+    opens_bracket = last + 2 < end and forms.shape[tokens.spelling[last + 1]] & BRACKET != 0
     out[13] = opens_bracket and forms.shape[tokens.spelling[last + 2]] & INNER_CAPITAL != 0
-    out[14] = start > first and forms.points[forms.starts[tokens.spelling[start - 1]]] == ord("(")
+    out[14] = start > first and forms.shape[tokens.spelling[start - 1]] & BRACKET != 0
 
 
 @step
-def fill_pairs(
-    tokens: Tokens, ids: Array, evidence: Evidence, start: int, last: int, end: int, in_title: bool, out: Array
-) -> None:
-    """How the collection binds the phrase's words to each other, and to the words on either side."""
-    for signal in range(9):
-        out[signal] = 0
-    inner = 0
-    for token in range(start, min(last + 2, end)):
-        if not (tokens.role[token] & JOINED and tokens.role[token] & CONTENT and tokens.role[token - 1] & CONTENT):
-            continue
-        left, right = tokens.word[token - 1], tokens.word[token]
-        counts = evidence.pairs.rows[pair_row(evidence.pairs, ids[left], ids[right])]
-        together, others = max(counts[OCCURRENCES], 1), max(counts[DOCUMENTS] - 1, 0) * evidence.scale
-        df = math.log1p(np.float32(others))
-        pmi = math.log(
-            np.float32(together * evidence.words / (evidence.occurrences[left] * evidence.occurrences[right]))
-        )
-        pmi = min(pmi, 12.0) / 4
-        if token == start or token > last:
-            out[4 + (token > last)], out[6 + (token > last)] = df, pmi
-            continue
-        cohesion = min(together / min(evidence.occurrences[left], evidence.occurrences[right]), 1.0)
-        title_rate = max(counts[TITLES] - in_title, 0) * evidence.scale / (others + 2)
-        for signal, value in enumerate((np.float32(df), np.float32(cohesion), np.float32(pmi), np.float32(title_rate))):
-            out[signal] = min(out[signal], value) if inner else value
-        edge = mix(
-            pair_key(min(evidence.nodes[left], evidence.nodes[right]), max(evidence.nodes[left], evidence.nodes[right]))
-        )
-        out[8] += (evidence.forest_edges[slot(evidence.forest_edges, edge)] == edge) / (last - start)
-        inner += 1
-
-
-@step
-def fill_priors(evidence: Evidence, key: np.uint64, head: int, modifier: int, length: int, out: Array) -> None:
-    table, positions, values = evidence.priors
-    known = positions[slot(table, mix(key))]
-    out[0], out[1] = values[known, 0], values[known, 1]
+def fill_priors(evidence: Evidence, own: Array, head: int, modifier: int, length: int, out: Array) -> None:
+    out[0], out[1] = own[0], own[1]
     out[2] = evidence.positional_priors[head, 0] * (length > 1)
     out[3] = evidence.positional_priors[modifier, 1] * (length > 1)

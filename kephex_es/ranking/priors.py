@@ -26,4 +26,4 @@ class Priors(NamedTuple):
         return cls(*table_of(counts.keys), values.astype(np.float32))
 
     def find(self, keys: Array) -> Array:
-        return self.values[look_up(self.table, self.positions, keys)]
+        return self.values.take(look_up(self.table, self.positions, keys), 0)

@@ -50,8 +50,8 @@ class Ranked:
     def identities(self) -> list[str]:
         return self.folded.texts()
 
-    def acronyms(self, known: Acronyms) -> dict[int, list[str]]:
-        """For each entry that acronyms stand for, here or elsewhere in the collection, the search keys of those."""
+    def acronyms(self, known: Acronyms) -> dict[int, tuple[str, list[str]]]:
+        """For each entry that acronyms stand for, here or elsewhere, its identity and the search keys of those."""
         may_have = known.are_long_forms(self.folded)
         may_have[list(self.terms)] = True
         entries, found = np.flatnonzero(may_have), {}
@@ -63,7 +63,7 @@ class Ranked:
             if term and term.acronym:
                 keys.add(search_key(code, term.acronym))
             if keys:
-                found[entry] = sorted(keys)
+                found[entry] = own, sorted(keys)
         return found
 
     @property

@@ -9,8 +9,6 @@ from kephex_es.analysis.kernels import Array
 from kephex_es.analysis.lexicon import FILLER, VAGUE
 from kephex_es.corpus import Corpus
 from kephex_es.corpus.counts import DOCUMENTS, OCCURRENCES, SQUARES, TITLES
-from kephex_es.corpus.model import Pairs
-from kephex_es.corpus.similarity import Similarity
 from kephex_es.ranking.priors import ANYWHERE, AS_HEAD, AS_MODIFIER, Priors
 
 TYPICAL = ("times", "whole", "capitals", "names", "pair_df", "mean.zipf", "mean.idf", "mean.frequency")
@@ -55,6 +53,8 @@ KINDS = {f"{pool}.{name}": kind for pool in POOLS for kind, names in _WORD for n
 KINDS |= {name: kind for kind, names in _PHRASE for name in names.split()}
 SIGNALS = tuple(KINDS)
 
+_FEWEST = np.array([[1], [1], [0], [1], [0]], np.float32)
+"""The counts of a word that the collection lacks."""
 _LARGEST_COLLECTION = 1000
 """Counts are scaled down to a collection of this many documents, the size of those that the ranker has learned from."""
 
@@ -66,12 +66,8 @@ class Evidence(NamedTuple):
     """A row of `WORD_SIGNALS` for each word, with room for those that depend on the document."""
     positional_priors: Array
     """Each word's prior as a head and as a modifier."""
-    priors: Priors
     occurrences: Array
     nodes: Array
-    pairs: Pairs
-    forest_edges: Array
-    similarity: Similarity
     scale: float
     documents: float
     words: float
@@ -80,8 +76,8 @@ class Evidence(NamedTuple):
 def gather(batch: Batch, corpus: Corpus, priors: Priors) -> Evidence:
     rows = corpus.rows(batch.words.id)
     scale = min(1.0, _LARGEST_COLLECTION / corpus.documents)
-    counts = np.maximum(corpus.counts[rows], (1, 1, 0, 1, 0)).astype(np.float32)
-    documents, occurrences = counts[:, DOCUMENTS], counts[:, OCCURRENCES]
+    counts = np.maximum(corpus.counts.take(rows, 0).T.astype(np.float32, "C"), _FEWEST)
+    documents, occurrences = counts[DOCUMENTS], counts[OCCURRENCES]
     others = np.log1p((documents - 1) * scale)
     spaces = np.cumsum(batch.folded.points == ord(" "))[batch.folded.starts[1:] - 1]
     columns = {
@@ -94,8 +90,8 @@ def gather(batch: Batch, corpus: Corpus, priors: Priors) -> Evidence:
         "idf": np.log(corpus.documents * scale) - others,
         "df": others,
         "burst": np.log(occurrences / documents),
-        "variance": np.log(counts[:, SQUARES] / occurrences),
-        "title_rate": counts[:, TITLES] * scale / (documents * scale + 3),
+        "variance": np.log(counts[SQUARES] / occurrences),
+        "title_rate": counts[TITLES] * scale / (documents * scale + 3),
         "pagerank": np.log1p(corpus.ranks[rows].astype(np.float32)),
         "forest_degree": np.log1p(corpus.forest_degrees[rows], dtype=np.float32),
     }
@@ -106,12 +102,8 @@ def gather(batch: Batch, corpus: Corpus, priors: Priors) -> Evidence:
     return Evidence(
         signals,
         np.stack([priors.find(batch.words.hash + use)[:, 0] for use in (AS_HEAD, AS_MODIFIER)], axis=1),
-        priors,
         occurrences.copy(),
         corpus.nodes[rows],
-        corpus.pairs,
-        corpus.forest_edges,
-        corpus.similarity,
         scale,
         *sizes,
     )

@@ -9,7 +9,7 @@ from kephex_es.analysis.roles import CONTENT
 from kephex_es.corpus import Corpus
 from kephex_es.corpus.counts import OCCURRENCES
 from kephex_es.corpus.graph import Graph, iterate
-from kephex_es.corpus.similarity import Similarity, unseen, within
+from kephex_es.corpus.similarity import within
 from kephex_es.ranking import candidates
 from kephex_es.ranking.spans import Spans
 from kephex_es.settings import Settings
@@ -40,7 +40,10 @@ def weigh(batch: Batch, corpus: Corpus, settings: Settings, spans: Spans) -> Arr
     if settings.ranker != "sum":  # the paper's Σ log R only rewards short phrases, since every R is below 1
         ranks = np.log1p(ranks)
     in_forest = corpus.forest_degrees[rows] > 0 if len(corpus.forest) else np.ones(len(rows), bool)
-    return _sum(batch.tokens.word, spans, ranks, in_forest, nodes, corpus.similarity, settings.ranker == "soc-pmi")
+    scores = _sum(batch.tokens.word, spans, ranks, in_forest)
+    if settings.ranker == "soc-pmi":
+        scores *= 1 + within(corpus.similarity, nodes, batch.tokens.word, spans.first, spans.length * (scores > 0))
+    return scores.astype(np.float32)
 
 
 @kernel
@@ -86,10 +89,8 @@ def _span(graph: Graph, nodes: Array, words: Array, of_node: Array, part: Graph)
 
 
 @kernel
-def _sum(
-    word: Array, spans: Spans, ranks: Array, in_forest: Array, nodes: Array, similarity: Similarity, second_order: bool
-) -> Array:
-    scores, seen = np.zeros(len(spans.first), np.float32), unseen(similarity)
+def _sum(word: Array, spans: Spans, ranks: Array, in_forest: Array) -> Array:
+    scores = np.zeros(len(spans.first))
     for span in range(len(scores)):
         first, length = spans.first[span], spans.length[span]
         total, is_kept = 0.0, False
@@ -97,5 +98,5 @@ def _sum(
             total += ranks[token]
             is_kept |= in_forest[word[token]]
         if is_kept and spans.scores[span] > 0:
-            scores[span] = total * (1 + within(similarity, nodes, word, first, length, seen)) if second_order else total
+            scores[span] = total
     return scores

@@ -3,7 +3,8 @@
 import numpy as np
 
 from kephex_es.analysis.batch import Tokens
-from kephex_es.analysis.kernels import Array, step
+from kephex_es.analysis.kernels import AHEAD, Array, step
+from kephex_es.analysis.lanes import prefetch
 from kephex_es.analysis.roles import CONTENT
 from kephex_es.ranking.candidates import OPENING
 from kephex_es.ranking.signals import WORD_SIGNALS
@@ -17,21 +18,20 @@ _LOGS = np.log1p(np.arange(4096, dtype=np.float32))
 
 @step
 def log_count(count: int) -> float:
-    return _LOGS[min(max(count, 0), len(_LOGS) - 1)]
+    return _LOGS[np.uint64(min(max(count, 0), len(_LOGS) - 1))]
 
 
 @step
 def note_words(tokens: Tokens, first: int, body: int, end: int, frequency: Array, signals: Array) -> None:
     """Fill in the signals that depend on the document, for its words."""
     for token in range(end - 1, first - 1, -1):
-        word = np.uint32(tokens.word[token])
-        if not frequency[word]:
-            signals[word, _IN_OPENING] = signals[word, _COMPANY] = 0
-        frequency[word] += 1
-        signals[word, _FREQUENCY] = log_count(frequency[word])
-        signals[word, _IN_TITLE] = token < body
-        signals[word, _POSITION] = log_count(token - first)
-        signals[word, _IN_OPENING] += 0.2 * (token < first + OPENING and signals[word, _IN_OPENING] < 2)
+        prefetch(signals, tokens.word[np.uint64(max(token - AHEAD, 0))] * _WIDTH)
+        word = np.uint32(tokens.word[np.uint64(token)])
+        own, times = signals[word], frequency[word] + 1
+        in_opening = own[_IN_OPENING] * (times > 1)
+        frequency[word] = times
+        own[_FREQUENCY], own[_IN_TITLE], own[_POSITION] = log_count(times), token < body, log_count(token - first)
+        own[_IN_OPENING], own[_COMPANY] = in_opening + 0.2 * ((token < first + OPENING) & (in_opening < 2)), 0
 
 
 @step

@@ -6,12 +6,11 @@ from itertools import pairwise
 from math import log, log1p, log2, sqrt
 
 import networkx as nx
-import numba
 import numpy as np
 import pytest
 
 from kephex_es.corpus import Corpus, count
-from kephex_es.corpus.similarity import between, unseen
+from kephex_es.corpus.similarity import between
 from kephex_es.ranking import soc_pmi, wording
 from kephex_es.settings import Settings
 from support.tagged import tagged
@@ -30,17 +29,12 @@ class Model:
         return dict(zip(self.words, values[self.corpus.node_rows].tolist(), strict=True))
 
     def similarity(self, first, second):
-        return _between(self.corpus.similarity, self.words.index(first), self.words.index(second))
+        return between(self.corpus.similarity, *np.array([[self.words.index(first)], [self.words.index(second)]]))[0]
 
     def scores(self, document):
         spans = soc_pmi.score(self.batch, self.corpus, self.settings, 10)
         pairs = list(zip(wording.identities(self.batch, spans).texts(), spans.scores.tolist(), strict=True))
         return {phrase: score for phrase, score in pairs[slice(*spans.offsets[document : document + 2])] if score}
-
-
-@numba.njit
-def _between(similarity, first, second):
-    return between(similarity, first, second, unseen(similarity))
 
 
 class Plain:

@@ -117,4 +117,6 @@ def test_a_definition_that_the_corpus_model_never_counted_holds_in_its_own_docum
     ranked = rank(analyse([Document("a", "", DEFINES), Document("b", "", USES)], settings), corpus, settings, 30)
     first, second = ranked.identities[: ranked.offsets[1]], ranked.identities[ranked.offsets[1] :]
     assert ("svm" in first, "svm" in second) == (False, True)
-    assert ranked.acronyms(corpus.acronyms) == {first.index("support vector machine"): ["svm"]}
+    assert ranked.acronyms(corpus.acronyms) == {
+        first.index("support vector machine"): ("support vector machine", ["svm"])
+    }
