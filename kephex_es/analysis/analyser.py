@@ -18,7 +18,7 @@ from kephex_es.analysis.scanner import GLUED, scan
 from kephex_es.analysis.segmentation import drop_clauses, scan_unspaced
 from kephex_es.analysis.simpler import cut_runs, guess_tags
 from kephex_es.analysis.spellings import DIGIT, LETTER, Spellings, spell
-from kephex_es.analysis.strings import END, Strings, encode, hash_words
+from kephex_es.analysis.strings import CODEC, END, Strings, encode, hash_words
 from kephex_es.analysis.tagger import tag
 from kephex_es.analysis.truecase import truecase
 from kephex_es.documents import Document
@@ -81,8 +81,9 @@ def _analyse(documents: Sequence[Document], text: Array, offsets: Array, lexicon
     mark_oblique(tokens, spellings, lexicon)
     if not len(lexicon.weights):
         cut_runs(tokens, lexicon)
+    points = text.data
     fingerprints = [
-        xxh3_64_intdigest(text[start:end].data, xxh3_64_intdigest(encode(document.id).data) ^ len(document.title))
+        xxh3_64_intdigest(points[start:end], xxh3_64_intdigest(document.id.encode(*CODEC)) ^ len(document.title))
         for document, start, end in zip(documents, offsets[0:-1:2].tolist(), offsets[2::2].tolist(), strict=True)
     ]
     return Batch(

@@ -31,7 +31,7 @@ def kernel(function: Function) -> Function:
 
 def step(function: Function) -> Function:
     """Compile a part of a kernel that makes no array, and so can skip reference counting. Only kernels call it."""
-    return cast(Function, _compile(no_cpython_wrapper=True, _nrt=False)(function))
+    return cast(Function, _compile(no_cpython_wrapper=True, _nrt=False, forceinline=True)(function))
 
 
 class _CompileNotice(event.Listener):

@@ -10,6 +10,7 @@ from kephex_es.analysis import lanes
 from kephex_es.analysis.kernels import Array, ahead, kernel, mix, prefetch_slot, slot, step
 
 END = "\0"
+CODEC = "utf-32-le", "surrogatepass"
 _BASE = np.uint64(0x100000001B3)
 _COPIED_AT_ONCE = 32
 _HASHED_AT_ONCE = 128
@@ -17,11 +18,11 @@ _HASHED_AT_ONCE = 128
 
 def encode(text: str) -> Array:
     """The code points of `text`, so that positions in the array are positions in the string."""
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    return np.array([text]).view(np.uint32)[: len(text)]
 
 
 def decode(points: Array) -> str:
-    return str(points.data, "utf-32-le", "surrogatepass")
+    return str(points.data, *CODEC)
 
 
 def split(joined: str) -> list[str]:
@@ -42,8 +43,8 @@ class Strings(NamedTuple):
 
     @classmethod
     def split(cls, joined: str) -> Self:
-        points = encode(END + joined)
-        return cls(points[1:].copy(), np.flatnonzero(points == 0))
+        points = encode(joined)
+        return cls(points, np.append(0, np.flatnonzero(points == 0) + 1))
 
     @classmethod
     def chain(cls, parts: Sequence[Self]) -> Self:
@@ -72,11 +73,7 @@ class Strings(NamedTuple):
 
     def distinct(self) -> tuple[Array, "Strings"]:
         """For each string its position among the distinct ones, and those."""
-        return intern(
-            np.frombuffer(self.points.tobytes(), np.uint32),
-            self.starts[:-1].astype(np.int32),
-            (self.starts[1:] - 1).astype(np.int32),
-        )
+        return intern(self.points, self.starts[:-1].astype(np.int32), (self.starts[1:] - 1).astype(np.int32))
 
     def hashes(self) -> Array:
         return hash_words(self.points, self.starts)[0]
@@ -89,7 +86,8 @@ def _take(points: Array, starts: Array, chosen: Array) -> tuple[Array, Array]:
         offsets[place + 1] = offsets[place] + starts[chosen[place] + 1] - starts[chosen[place]]
     taken = np.empty(offsets[-1], np.uint32)
     for place in range(len(chosen)):
-        lanes.prefetch(points, starts[ahead(chosen, place)])
+        for line in range(3):
+            lanes.prefetch(points, starts[ahead(chosen, place)] + 16 * line)
         start = starts[chosen[place]]
         append(taken, offsets[place], points, start, start + offsets[place + 1] - offsets[place])
     return taken, offsets

@@ -9,6 +9,7 @@ from kephex_es.analysis.kernels import Array, step
 
 PADDING = 32
 """How many items past its last the weights given to `fill` must have."""
+_MOST_COUNTED = 256
 
 
 class Shortlists(NamedTuple):
@@ -49,14 +50,15 @@ def normalise(weights: Array) -> None:
 @step
 def fill(items: Array, weights: Array, offered: Array, their_weights: Array) -> None:
     """`offer` many to an empty list. Counting the heavier ones gives the first their places with no branch to guess."""
-    first = min(len(items), len(offered))
+    first = min(_MOST_COUNTED, len(offered))
     for index in range(first):
         weight, place = their_weights[index], 0
         for start in range(0, first, PADDING):
             others = lanes.load(their_weights, start, PADDING)
             before = lanes.above(others, weight) | lanes.at_least(others, weight) & _lowest_bits(index - start)
             place += lanes.count_bits(before & _lowest_bits(first - start))
-        items[place], weights[place] = offered[index], weight
+        if place < len(items):
+            items[place], weights[place] = offered[index], weight
     for index in range(first, len(offered)):
         offer(items, weights, offered[index], their_weights[index])
 

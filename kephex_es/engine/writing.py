@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import CancelledError, Future, wait
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Literal, NamedTuple
 
 import orjson
@@ -14,6 +15,7 @@ from kephex_es.engine.connection import Connection, Params
 from kephex_es.engine.names import path
 from kephex_es.engine.refusals import NoReplyError, RefusedError, refusal
 from kephex_es.errors import EngineError
+from kephex_es.pipeline import in_background
 
 REQUEST_BYTES = 4 << 20
 REQUEST_ACTIONS = 5_000
@@ -74,7 +76,7 @@ def bulk(connection: Connection, index: str, actions: Iterable[Action], params: 
             ):
                 yield in_flight[0][1].result()
                 in_flight.popleft()
-            in_flight.append((batch, sender.start(list(batch.values()))))
+            in_flight.append((batch, in_background(partial(sender.send, list(batch.values())))))
         for _, future in in_flight:
             yield future.result()
     finally:
@@ -105,20 +107,10 @@ class _Sender:
         if batch:
             yield batch
 
-    def start(self, actions: list[Action]) -> Future[Receipt]:
-        """Deliver on a daemon thread: a pool's threads would hold up Ctrl-C until a stalled engine answered."""
-        future: Future[Receipt] = Future()
-
-        def run() -> None:
-            try:
-                receipt = Receipt()
-                self._deliver(_with_usable_ids(actions, receipt), receipt)
-                future.set_result(receipt)
-            except BaseException as error:
-                future.set_exception(error)
-
-        threading.Thread(target=run, daemon=True).start()
-        return future
+    def send(self, actions: list[Action]) -> Receipt:
+        receipt = Receipt()
+        self._deliver(_with_usable_ids(actions, receipt), receipt)
+        return receipt
 
     def stop(self) -> None:
         self._stopped.set()

@@ -47,7 +47,7 @@ class Ballot:
         texts = Strings.split(votes.keys + votes.forms)
         count = len(texts.starts) // 2
         boxes = texts.hashes()[:count] % np.uint64(len(self._held))
-        order = np.argsort(boxes)
+        order = np.argsort(boxes.astype(np.min_scalar_type(len(self._held))), kind="stable")
         pairs = texts.take(np.stack([order, order + count], axis=1).ravel())
         filled, firsts = np.unique(boxes[order], return_index=True)
         joined, cuts = pairs.joined(), pairs.starts[2 * np.append(firsts, count)].tolist()
@@ -76,7 +76,9 @@ class Ballot:
         texts = Strings.split(b"".join([*map(self._spool.__getitem__, self._spooled[box]), self._held[box]]).decode())
         keys, forms = texts.hashes().reshape(-1, 2).T
         pairs = keys * np.uint64(0x9E3779B97F4A7C15) + forms
-        _, votes, counts = np.unique(pairs, return_index=True, return_counts=True)
+        _, alike, counts = np.unique(pairs, return_inverse=True, return_counts=True)
+        votes = np.empty_like(counts)
+        votes[alike] = np.arange(len(alike))  # any of those alike; asking for the first would take a slower sort
         _, phrase, rivals = np.unique(keys[votes], return_inverse=True, return_counts=True)
         chosen = np.flatnonzero((rivals[phrase] > 1) | all_phrases)
         chosen = chosen[np.argsort(phrase[chosen])]

@@ -2,6 +2,6 @@
 
 from kephex_es.pipeline.batching import batches
 from kephex_es.pipeline.spool import Spool
-from kephex_es.pipeline.workers import ordered_map, side_by_side
+from kephex_es.pipeline.workers import in_background, ordered_map, side_by_side
 
-__all__ = ["Spool", "batches", "ordered_map", "side_by_side"]
+__all__ = ["Spool", "batches", "in_background", "ordered_map", "side_by_side"]

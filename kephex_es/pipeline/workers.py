@@ -1,6 +1,7 @@
 """Running a step on all cores. The kernels release the GIL, so threads suffice."""
 
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -33,6 +34,20 @@ def ordered_map(step: Callable[[Item], Result], items: Iterable[Item], workers: 
             yield pending.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def in_background(job: Callable[[], Result]) -> Future[Result]:
+    """Start `job` on a daemon thread: a pool's threads would hold up Ctrl-C until a stalled engine answered."""
+    future: Future[Result] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(job())
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return future
 
 
 def side_by_side(one: Callable[[], Item], other: Callable[[], Result], workers: int | None) -> tuple[Item, Result]:

@@ -11,7 +11,7 @@ from kephex_es.corpus import Corpus
 from kephex_es.ranking import candidates
 from kephex_es.ranking.features import Scene, describe_document, scene_of
 from kephex_es.ranking.model import load
-from kephex_es.ranking.network import Network, predict_some
+from kephex_es.ranking.network import Network, predict_some, room_for_units
 from kephex_es.ranking.signals import SIGNALS
 from kephex_es.ranking.spans import Spans
 from kephex_es.settings import Settings
@@ -42,6 +42,7 @@ def _score(scene: Scene, network: Network) -> Array:
     for document in range(len(offsets) - 1):
         most = max(most, offsets[document + 1] - offsets[document])
     room, shares, chosen = np.empty((most, _WIDTH), np.float32), np.empty(most), np.empty(most, np.int64)
+    units = room_for_units()
     for document in range(len(offsets) - 1):
         start, rows = offsets[document], room[: offsets[document + 1] - offsets[document]]
         describe_document(scene, document, rows)
@@ -50,7 +51,7 @@ def _score(scene: Scene, network: Network) -> Array:
             shares[index] = _wholeness(candidates[start + index]) * (0.15 if _is_everywhere(rows[index]) else 1)
             chosen[count] = index
             count += shares[index] > 0
-        predict_some(network, rows, chosen[:count], scores[start:])
+        predict_some(network, rows, chosen[:count], scores[start:], units)
         for index in range(len(rows)):
             scores[start + index] *= shares[index]
     return scores

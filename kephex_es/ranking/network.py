@@ -21,17 +21,23 @@ class Network(NamedTuple):
     output: Array
 
 
+@kernel
 def predict(network: Network, rows: Array) -> Array:
-    """Each row's score."""
+    """Each row's score. A matrix library's rounding would depend on the rows beside it."""
     scores = np.empty(len(rows), np.float32)
-    predict_some(network, np.ascontiguousarray(rows, np.float32), np.arange(len(rows)), scores)
+    predict_some(network, rows, np.arange(len(rows)), scores, room_for_units())
     return scores
 
 
 @kernel
-def predict_some(network: Network, rows: Array, chosen: Array, scores: Array) -> None:
-    """Fill in the `scores` of the `chosen` rows. A matrix library's rounding would depend on the rows beside each."""
-    inner, outer = np.empty((_GROUP, _INNER), np.float32), np.empty((_GROUP, _OUTER), np.float32)
+def room_for_units() -> tuple[Array, Array]:
+    return np.empty((_GROUP, _INNER), np.float32), np.empty((_GROUP, _OUTER), np.float32)
+
+
+@step
+def predict_some(network: Network, rows: Array, chosen: Array, scores: Array, units: tuple[Array, Array]) -> None:
+    """Fill in the `scores` of the `chosen` rows."""
+    inner, outer = units
     for first in range(0, len(chosen), _GROUP):
         group = chosen[first : first + _GROUP]
         own = rows[group[0]], rows[group[min(1, len(group) - 1)]], rows[group[min(2, len(group) - 1)]], rows[group[-1]]

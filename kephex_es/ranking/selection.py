@@ -16,35 +16,44 @@ def select(tokens: Tokens, words: Words, spans: Spans, top: int, varied: bool) -
     If `varied`, a phrase loses score for each better one that it nearly repeats.
     """
     offsets, picked, scores = _select(tokens, words, spans, top, varied)
-    return Spans(offsets, spans.first[picked], spans.length[picked], spans.times[picked], scores.copy()), picked
+    return Spans(offsets, spans.first[picked], spans.length[picked], spans.times[picked], -scores[picked]), picked
 
 
 @kernel
 def _select(tokens: Tokens, words: Words, spans: Spans, top: int, varied: bool) -> tuple[Array, Array, Array]:
     scores = spans.scores.copy()
     offsets, picked = np.zeros(len(spans.offsets), np.int64), np.empty(len(scores), np.int64)
-    keys, kept_scores = np.empty(len(scores), np.uint64), np.empty(len(scores), np.float32)
-    compared = np.zeros(len(scores), np.int32)
-    count = 0
+    work = np.empty(min(top, len(scores)), np.uint64), np.zeros(len(scores), np.int32), scores
     for document in range(len(offsets) - 1):
-        start, end, own = spans.offsets[document], spans.offsets[document + 1], count
-        while count - own < top:
-            best = _best(scores, start, end)
-            if best < 0:
-                break
-            key, score = key_of(words, tokens.word, spans.first[best], spans.length[best]), scores[best]
-            factor = 0.0 if _is_filler(tokens, words, spans.first[best], spans.length[best], spans.times[best]) else 1.0
-            for earlier in range(own + compared[best], count):
-                if keys[earlier] == key:
-                    factor = 0.0
-                elif varied and _nested(tokens.word, spans, best, picked[earlier]):
-                    factor *= _novelty(tokens, spans, best, picked[earlier])
-            compared[best], scores[best] = count - own, score * factor
-            if factor == 1:
-                picked[count], keys[count], kept_scores[count], scores[best] = best, key, score, 0
-                count += 1
-        offsets[document + 1] = count
-    return offsets, picked[:count], kept_scores[:count]
+        own = offsets[document]
+        offsets[document + 1] = own + _pick(tokens, words, spans, document, varied, work, picked[own:][:top])
+    return offsets, picked[: offsets[-1]], scores
+
+
+@step
+def _pick(
+    tokens: Tokens, words: Words, spans: Spans, document: int, varied: bool, work: tuple[Array, ...], picked: Array
+) -> int:
+    """Fill as much of `picked` as can be, and return how much. The score of a picked phrase turns negative."""
+    keys, compared, scores = work
+    count = 0
+    while count < len(picked):
+        best = _best(scores, spans.offsets[document], spans.offsets[document + 1])
+        if best < 0:
+            break
+        key = key_of(words, tokens.word, spans.first[best], spans.length[best])
+        factor = 0.0 if _is_filler(tokens, words, spans.first[best], spans.length[best], spans.times[best]) else 1.0
+        for earlier in range(compared[best], count):
+            if keys[earlier] == key:
+                factor = 0.0
+            elif varied and _nested(tokens.word, spans, best, picked[earlier]):
+                factor *= _novelty(tokens, spans, best, picked[earlier])
+        compared[best] = count
+        if factor == 1:
+            picked[count], keys[count], factor = best, key, -1.0
+            count += 1
+        scores[best] *= factor
+    return count
 
 
 @step
@@ -52,8 +61,8 @@ def _best(scores: Array, start: int, end: int) -> int:
     """The first of the highest scores, or -1 if none is positive."""
     best, highest = -1, np.float32(0)
     for span in range(start, end):
-        if scores[np.uint64(span)] > highest:
-            best, highest = span, scores[np.uint64(span)]
+        score = scores[np.uint64(span)]
+        best, highest = span if score > highest else best, max(highest, score)
     return best
 
 

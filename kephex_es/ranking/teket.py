@@ -98,9 +98,10 @@ def _phrases(
         kept, seen = _candidates(stems, kinds, tokens.role, first, end, own, numbers, distinct, sequence)
         _grow_trees(stems, kinds, distinct[:kept], sequence[:seen], lsaf[document], frequency, roots, nodes)
         filled = offsets[document]
-        for candidate in distinct[:kept]:
-            if candidate[_TIMES] >= lsaf[document]:
-                filled = _harvest(stems, candidate, mamu[document], frequency, roots, nodes, found, weights, filled)
+        for candidate in range(kept):
+            span = distinct[candidate, _FIRST], distinct[candidate, _LENGTH], distinct[candidate, _TIMES]
+            if span[_TIMES] >= lsaf[document]:
+                filled = _harvest(stems, span, mamu[document], frequency, roots, nodes, found, weights, filled)
         offsets[document + 1] = filled
         for token in range(first, end):
             frequency[stems[token]] = roots[stems[token]] = 0
@@ -188,7 +189,7 @@ def _grow_trees(
 @step
 def _harvest(
     stems: Array,
-    candidate: Array,
+    candidate: tuple[int, int, int],
     mamu: int,
     frequency: Array,
     roots: Array,
