@@ -11,7 +11,7 @@ from kephex_es.analysis import Batch
 from kephex_es.analysis.kernels import Array
 from kephex_es.analysis.strings import split
 from kephex_es.corpus import Corpus, Counts
-from kephex_es.layout import escape
+from kephex_es.layout import escape_all
 from kephex_es.profiles import Profiler, Profiles
 from kephex_es.ranking import WEAK, Ranked, rank
 from kephex_es.settings import Settings
@@ -52,7 +52,7 @@ class Annotations:
                 "phrases": list(map(forms.get, keys[:count], split(self.phrases[document]))),
                 "keys": keys[:count],
                 "scores": scores[start : start + count].tolist(),
-                "weights": dict(zip(map(escape, keys), weights[start:end].tolist(), strict=True)),
+                "weights": dict(zip(escape_all(keys), weights[start:end].tolist(), strict=True)),
                 "terms": profiles.terms[document],
                 "sketch": profiles.sketches[document],
             }

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cache
+from operator import attrgetter
 from typing import Any
 
 from kephex_es.errors import SourceError
@@ -24,7 +26,12 @@ class Document:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Several times as quick as what a class with slots has by default."""
-        return type(self), tuple(map(self.__getattribute__, self.__match_args__))
+        return type(self), _values_of(self.__match_args__)(self)
+
+
+@cache
+def _values_of(names: tuple[str, ...]) -> Callable[[Document], tuple[Any, ...]]:
+    return attrgetter(*names)
 
 
 @dataclass(frozen=True, slots=True)

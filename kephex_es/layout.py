@@ -44,6 +44,12 @@ def escape(key: str) -> str:
     return step if step == step.strip() else re.sub(r"\s", lambda space: quote(space[0]), step)
 
 
+def escape_all(keys: list[str]) -> list[str]:
+    """Quicker than one by one, since few need it."""
+    joined = "".join(keys)
+    return keys if escape(joined) == joined and list(map(str.strip, keys)) == keys else list(map(escape, keys))
+
+
 def unescape(step: str) -> str:
     return unquote(step)
 

@@ -6,17 +6,23 @@ from kephex_es.documents import Document
 
 BATCH_CHARACTERS = 1_500_000
 BATCH_DOCUMENTS = 5_000
+MOST_GROWTH = 3
+_BATCHES_A_STEP = 8
 
 
 def batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
-    """Batches large enough that the work done once per distinct word is a small part of the whole."""
+    """The larger a batch, the less goes on the work done once per distinct word.
+
+    The first are smaller, so that a short input too is shared among the workers.
+    """
     batch: list[Document] = []
-    characters = 0
+    characters, made, limit = 0, 0, BATCH_CHARACTERS
     for document in documents:
         batch.append(document)
         characters += len(document.title) + len(document.text)
-        if characters >= BATCH_CHARACTERS or len(batch) >= BATCH_DOCUMENTS:
+        if characters >= limit or len(batch) >= BATCH_DOCUMENTS:
             yield batch
-            batch, characters = [], 0
+            batch, characters, made = [], 0, made + 1
+            limit = BATCH_CHARACTERS * min(1 + made // _BATCHES_A_STEP, MOST_GROWTH)
     if batch:
         yield batch

@@ -20,34 +20,36 @@ class Spool(Generic[Item]):
 
     def __init__(self) -> None:
         self._file = tempfile.TemporaryFile(prefix="kephex-")  # noqa: SIM115 (closed by __exit__)
-        self._offsets: list[int] = []
+        self._offsets = [0]
         self._lock = threading.Lock()
 
     def append(self, item: Item) -> int:
         """Store `item` and return its position."""
+        pickled = pickle.dumps(item, pickle.HIGHEST_PROTOCOL)  # in one write, since each hands over the GIL
         with self._lock:
             try:
-                offset = self._file.seek(0, 2)
-                pickle.dump(item, self._file, pickle.HIGHEST_PROTOCOL)
+                self._file.seek(self._offsets[-1])
+                self._file.write(pickled)
                 self._file.flush()
             except OSError as error:
                 raise KephexError(
                     f"Cannot write working data to {tempfile.gettempdir()}: {error.strerror}. "
                     "Free some space there, or set TMPDIR to a larger disk."
                 ) from error
-            self._offsets.append(offset)
-            return len(self._offsets) - 1
+            self._offsets.append(self._offsets[-1] + len(pickled))
+            return len(self) - 1
 
     def __getitem__(self, position: int) -> Item:
         with self._lock:
             self._file.seek(self._offsets[position])
-            return pickle.load(self._file)
+            pickled = self._file.read(self._offsets[position + 1] - self._offsets[position])
+        return pickle.loads(pickled)
 
     def __iter__(self) -> Iterator[Item]:
         return (self[position] for position in range(len(self)))
 
     def __len__(self) -> int:
-        return len(self._offsets)
+        return len(self._offsets) - 1
 
     def __enter__(self) -> Self:
         return self
