@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from kephex_es.analysis import Batch
-from kephex_es.analysis.kernels import Array
-from kephex_es.analysis.strings import split
+from kephex_es.analysis.kernels import Array, look_up, table_of
+from kephex_es.analysis.strings import Strings, split
 from kephex_es.corpus import Corpus, Counts
 from kephex_es.layout import escape_all
 from kephex_es.profiles import Profiler, Profiles
@@ -24,6 +24,21 @@ FEWEST_FACETS = 5
 _SMALLEST_NUMBER = 0.001  # a weight of zero would fail the document
 
 
+class FacetValues:
+    """The forms that take the place of documents' own, by identity."""
+
+    def __init__(self, forms: Mapping[str, str]) -> None:
+        self._keys, self._forms = table_of(Strings.of(forms).hashes()), Strings.of(forms.values())
+        self._hashes = self._forms.hashes()
+
+    def in_place_of(self, keys: Array, forms: Array) -> tuple[Array, list[str]]:
+        """Which phrases, given as the hashes of their identities and forms, are to be shown otherwise, and how."""
+        found = look_up(*self._keys, keys)
+        known = np.flatnonzero(found >= 0)
+        other = known[self._hashes[found[known]] != forms[known]]
+        return other, self._forms.take(found[other]).texts()
+
+
 @dataclass(frozen=True)
 class Annotations:
     """What a batch's documents are given, in columns: they wait on disk, and so are made of few objects."""
@@ -36,20 +51,26 @@ class Annotations:
     keys: list[str]
     phrases: list[str]
     """In the documents' own forms. Like `keys`, each document's are as `Strings.joined` gives them."""
+    hashes: tuple[Array, Array]
+    """Of each key, and of each phrase."""
     scores: Array
     acronyms: dict[int, list[dict[str, str]]]
     """For each document that has any, the acronyms that find its facet values."""
     profiles: Profiles
 
-    def fields(self, forms: Mapping[str, str]) -> Iterator[dict[str, Any]]:
-        """Each document's. `forms` has, by identity, the facet values that take the place of its own phrases."""
+    def fields(self, shown: FacetValues) -> Iterator[dict[str, Any]]:
+        """Each document's."""
+        changed, forms = shown.in_place_of(*self.hashes)
+        changes, cuts = list(zip(changed.tolist(), forms, strict=True)), np.searchsorted(changed, self.offsets).tolist()
         profiles, scores, weights = self.profiles, _rounded(self.scores), _rounded(self.profiles.weights)
         facets = np.diff(np.append(0, np.cumsum(self.is_facet))[self.offsets]).tolist()
         for document, (start, end) in enumerate(pairwise(self.offsets.tolist())):
-            keys, count = split(self.keys[document]), facets[document]
+            keys, phrases, count = split(self.keys[document]), split(self.phrases[document]), facets[document]
+            for entry, form in changes[cuts[document] : cuts[document + 1]]:
+                phrases[entry - start] = form
             fields = {
                 "language": self.languages[document],
-                "phrases": list(map(forms.get, keys[:count], split(self.phrases[document]))),
+                "phrases": phrases[:count],
                 "keys": keys[:count],
                 "scores": scores[start : start + count].tolist(),
                 "weights": dict(zip(escape_all(keys), weights[start:end].tolist(), strict=True)),
@@ -85,6 +106,7 @@ class Annotator:
             is_facet,
             ranked.folded.grouped(ranked.offsets),
             ranked.written.grouped(ranked.offsets),
+            (ranked.hashes, ranked.written.hashes()),
             ranked.scores,
             acronyms,
             self._profiler.profiles(ranked),

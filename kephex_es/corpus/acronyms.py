@@ -56,9 +56,9 @@ class Acronyms:
                 found.setdefault((language, meaning.identity), []).append(search_key(language, acronym))
         return found
 
-    def are_long_forms(self, identities: Strings) -> Array:
-        """Whether each is in `by_long_form`, in any language."""
-        return look_up(*self._long_forms, identities.hashes()) >= 0
+    def are_long_forms(self, identities: Array) -> Array:
+        """Whether each, given by its hash, is in `by_long_form`, in any language."""
+        return look_up(*self._long_forms, identities) >= 0
 
     @cached_property
     def _long_forms(self) -> tuple[Array, Array]:

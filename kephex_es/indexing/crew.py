@@ -5,8 +5,7 @@ from contextlib import ExitStack, closing
 from itertools import starmap
 from typing import Any, Protocol, TypeVar
 
-from kephex_es.analysis import Batch
-from kephex_es.annotation import Annotations, Annotator
+from kephex_es.annotation import Annotator
 from kephex_es.corpus import Counts, additions
 from kephex_es.documents import Reject, documents_of
 from kephex_es.engine import Action
@@ -46,9 +45,8 @@ class LocalCrew:
     def __init__(self, target: Target, options: RunOptions, cleanup: ExitStack) -> None:
         self._target, self._options = target, options
         self._pending = cleanup.enter_context(Spool[steps.Pending]())
-        self._batches = cleanup.enter_context(Spool[Batch]())
-        self._annotated = cleanup.enter_context(Spool[Annotations]())
-        self._annotated_at: dict[int, int] = {}
+        self._batches = cleanup.enter_context(Spool[Any]())
+        """Each `Batch`, until its `Annotations` take its place."""
 
     def sift(
         self, records: Iterable[Any], layout: Layout, is_empty: bool, on_reject: Callable[[Reject], None]
@@ -75,8 +73,7 @@ class LocalCrew:
         annotator = Annotator(counts, settings, self._options.workers)
 
         def rank_batch(at: int, live: Mask) -> steps.Poll:
-            annotated, poll = steps.annotate(annotator, self._batches[at], live)
-            self._annotated_at[at] = self._annotated.append(annotated)
+            self._batches[at], poll = steps.annotate(annotator, self._batches[at], live)
             return poll
 
         return self._map(work, rank_batch)
@@ -87,7 +84,7 @@ class LocalCrew:
         finish = steps.Finish(self._target, layout, forms)
 
         def actions_of(at: int, live: Mask) -> list[Action]:
-            actions = finish.actions(self._pending[at], self._annotated[self._annotated_at[at]], live)
+            actions = finish.actions(self._pending[at], self._batches[at], live)
             lock.check()
             return actions
 

@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from kephex_es.analysis.kernels import Array
 from kephex_es.analysis.strings import Strings
 from kephex_es.pipeline import Spool, ordered_map
 
@@ -14,15 +15,30 @@ KEYS_A_LOOKUP = 10_000
 DOCUMENTS_A_BOX = 20_000
 _BYTES_HELD = 1 << 16
 """For each box, before they go to disk."""
+_SPREAD = np.uint64(0x9E3779B97F4A7C15)
 
 Lookup = Callable[[list[str]], dict[str, str]]
 
 
 class Votes(NamedTuple):
-    """Identities, and the form in which a document has each, as `Strings.joined` gives them."""
+    """Identities, each with the form in which a document has it, sorted so that the ballot has only to cut them up."""
 
-    keys: str
-    forms: str
+    text: bytes
+    """Key and form by turns, as `Strings.joined` gives them."""
+    shares: Array
+    """For each vote the top of its key's hash, in rising order."""
+    starts: Array
+    """Where in `text` each begins, and where the last ends."""
+
+    @classmethod
+    def of(cls, keys: Strings, forms: Strings, hashes: Array, chosen: Array) -> Self:
+        """The `chosen` ones of `keys`, which have these `hashes`."""
+        shares = (hashes[chosen] * _SPREAD >> np.uint64(48)).astype(np.uint16)
+        order = np.argsort(shares, kind="stable")
+        both = np.stack([chosen[order], chosen[order] + len(hashes)], axis=1).ravel()
+        text = Strings.chain([keys, forms]).take(both).joined().encode()
+        ends = np.flatnonzero(np.frombuffer(text, np.uint8) == 0)[1::2] + 1
+        return cls(text, shares[order], np.append(0, ends))
 
 
 class Ballot:
@@ -44,15 +60,11 @@ class Ballot:
         self._spool.__exit__()
 
     def cast(self, votes: Votes) -> None:
-        texts = Strings.split(votes.keys + votes.forms)
-        count = len(texts.starts) // 2
-        boxes = texts.hashes()[:count] % np.uint64(len(self._held))
-        order = np.argsort(boxes.astype(np.min_scalar_type(len(self._held))), kind="stable")
-        pairs = texts.take(np.stack([order, order + count], axis=1).ravel())
-        filled, firsts = np.unique(boxes[order], return_index=True)
-        joined, cuts = pairs.joined(), pairs.starts[2 * np.append(firsts, count)].tolist()
+        boxes = votes.shares.astype(np.int64) * len(self._held) >> 16
+        filled, firsts = np.unique(boxes, return_index=True)
+        cuts = votes.starts[np.append(firsts, len(boxes))].tolist()
         for box, (start, end) in zip(filled.tolist(), pairwise(cuts), strict=True):
-            self._held[box] += joined[start:end].encode()
+            self._held[box] += votes.text[start:end]
             if len(self._held[box]) > _BYTES_HELD:
                 self._spooled[box].append(self._spool.append(self._held[box]))
                 self._held[box] = bytearray()
@@ -75,7 +87,7 @@ class Ballot:
         """The votes for each form of the box's phrases: of all, or of those with several."""
         texts = Strings.split(b"".join([*map(self._spool.__getitem__, self._spooled[box]), self._held[box]]).decode())
         keys, forms = texts.hashes().reshape(-1, 2).T
-        pairs = keys * np.uint64(0x9E3779B97F4A7C15) + forms
+        pairs = keys * _SPREAD + forms
         _, alike, counts = np.unique(pairs, return_inverse=True, return_counts=True)
         votes = np.empty_like(counts)
         votes[alike] = np.arange(len(alike))  # any of those alike; asking for the first would take a slower sort

@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
 from kephex_es.analysis import Batch, analyse
-from kephex_es.annotation import TOP, Annotations, Annotator
+from kephex_es.annotation import TOP, Annotations, Annotator, FacetValues
 from kephex_es.corpus import Corpus, Counts, count, removals
 from kephex_es.documents import Document, Reject
 from kephex_es.engine import Action, bulk
@@ -105,7 +106,7 @@ def annotate(annotator: Annotator, batch: Batch, live: Mask) -> tuple[Annotation
     annotations = annotator.annotations(ranked)
     has_vote = annotations.is_facet & np.repeat(live, np.diff(ranked.offsets))
     has_vote[[entry for entry, term in ranked.terms.items() if term.synonyms]] = False
-    votes = Votes(*(texts.take(np.flatnonzero(has_vote)).joined() for texts in (ranked.folded, ranked.written)))
+    votes = Votes.of(ranked.folded, ranked.written, ranked.hashes, np.flatnonzero(has_vote))
     return annotations, Poll(votes, Counter(compress(batch.languages, live.tolist())))
 
 
@@ -117,9 +118,13 @@ class Finish:
     layout: Layout
     forms: Mapping[str, str]
 
+    @cached_property
+    def _shown(self) -> FacetValues:
+        return FacetValues(self.forms)
+
     def actions(self, pending: Pending, annotations: Annotations, live: Mask) -> list[Action]:
         actions = []
-        for document, digest, added in compress(zip(*pending, annotations.fields(self.forms), strict=True), live):
+        for document, digest, added in compress(zip(*pending, annotations.fields(self._shown), strict=True), live):
             added.update(
                 id=document.id,
                 title=document.title,

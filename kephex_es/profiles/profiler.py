@@ -67,9 +67,9 @@ class Profiler:
         # A sketch owes nothing to the collection, so that a copy is known in whichever run it comes.
         words, sketched = Shortlists.empty(len(batch), WORDS), Shortlists.empty(len(batch), WORDS)
         _choose(batch.tokens, (known.worth[rows] * rarity**0.3, rarity), (words, sketched))
-        places = known.places[rows][words.items]
+        places = known.places[rows].take(words.items)
         neighbours = self._neighbours.around(places, words.weights, NEIGHBOURS)
-        themes = self._themes.of(places, words.weights * self._rarity[rows][words.items])
+        themes = self._themes.of(places, words.weights * self._rarity[rows].take(words.items))
         used, numbers = np.unique(np.hstack([neighbours.items, themes.items]), return_inverse=True)
         names = Strings.chain([batch.folded, known.names.take(used[: len(known.shared)])])
         weights = np.hstack([words.weights[:, :STORED], neighbours.weights, themes.weights])
@@ -78,9 +78,18 @@ class Profiler:
 
 
 def _sketches(words: Shortlists, ids: Array) -> list[str]:
-    bits = np.zeros((len(words.items), SKETCH_BITS + 1), bool)
-    np.put_along_axis(bits, np.where(words.weights > 0, ids[words.items] % SKETCH_BITS, SKETCH_BITS), True, axis=1)
-    return np.packbits(bits[:, :-1], axis=1).tobytes().hex(" ", SKETCH_BITS // 8).split()
+    return _set_bits(*words, ids).tobytes().hex(" ", SKETCH_BITS // 8).split()
+
+
+@kernel
+def _set_bits(items: Array, weights: Array, ids: Array) -> Array:
+    sketches = np.zeros((len(items), SKETCH_BITS // 8), np.uint8)
+    for row in range(len(items)):
+        for place in range(items.shape[1]):
+            if weights[row, place] > 0:
+                bit = ids[items[row, place]] % SKETCH_BITS
+                sketches[row, bit // 8] |= 128 >> bit % 8
+    return sketches
 
 
 def _phrase_weights(ranked: Ranked) -> Array:

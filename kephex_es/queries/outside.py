@@ -2,7 +2,7 @@
 
 from kephex_es import sources, store
 from kephex_es.analysis import analyse
-from kephex_es.annotation import Annotator
+from kephex_es.annotation import Annotator, FacetValues
 from kephex_es.documents import documents_of
 from kephex_es.engine import Connection
 from kephex_es.layout import Layout
@@ -21,5 +21,5 @@ class Outsiders:
     def as_if_stored(self, title: str, text: str) -> Json:
         [document] = documents_of(sources.read([{"id": "text", "title": title, "text": text}], _FIELDS))
         batch = analyse([document], self.layout.settings)
-        [added] = self._annotator.annotations(self._annotator.rank(batch)).fields({})
+        [added] = self._annotator.annotations(self._annotator.rank(batch)).fields(FacetValues({}))
         return {"kephex": added}

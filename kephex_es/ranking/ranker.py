@@ -43,6 +43,11 @@ class Ranked:
         return wording.identities(self.batch, self.spans, self.terms)
 
     @cached_property
+    def hashes(self) -> Array:
+        """Of the identities."""
+        return self.folded.hashes()
+
+    @cached_property
     def phrases(self) -> list[str]:
         return self.written.texts()
 
@@ -52,7 +57,7 @@ class Ranked:
 
     def acronyms(self, known: Acronyms) -> dict[int, tuple[str, list[str]]]:
         """For each entry that acronyms stand for, here or elsewhere, its identity and the search keys of those."""
-        may_have = known.are_long_forms(self.folded)
+        may_have = known.are_long_forms(self.hashes)
         may_have[list(self.terms)] = True
         entries, found = np.flatnonzero(may_have), {}
         documents = (np.searchsorted(self.offsets, entries, "right") - 1).tolist()

@@ -54,7 +54,8 @@ def test_the_ballot_gives_each_identity_one_form(votes, has_stored):
     def settle(votes):
         with Ballot(3 * forms.DOCUMENTS_A_BOX) as ballot, patch.object(forms, "_BYTES_HELD", 8):
             for part in (votes[:2], votes[2:]):
-                ballot.cast(forms.Votes(*(Strings.of(vote[at] for vote in part).joined() for at in (0, 1))))
+                keys, written = (Strings.of(vote[at] for vote in part) for at in (0, 1))
+                ballot.cast(forms.Votes.of(keys, written, keys.hashes(), np.arange(len(part))))
             corrections = ballot.corrections((lambda keys: {"a": "stored"}) if has_stored else None)
         return {(key, corrections.get(key, form)) for key, form in votes}
 
