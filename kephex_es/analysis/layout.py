@@ -45,7 +45,7 @@ def mark_layout(
             pending = False
         else:
             pending |= bool(own & TERMINAL or places[token] & SENTENCE)
-            if text[starts[token]] == ord("=") and ends[token] == starts[token]:  # both sides are part of a formula
+            if ends[token] == starts[token] and text[starts[token]] == ord("="):  # both sides are part of a formula
                 places[max(token - 1, 0)] |= NONPROSE
                 places[min(token + 1, count - 1)] |= NONPROSE
 

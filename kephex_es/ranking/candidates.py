@@ -6,6 +6,7 @@ import numpy as np
 
 from kephex_es.analysis.batch import Tokens, Words
 from kephex_es.analysis.kernels import Array, capacity, kernel, mix, slot, step
+from kephex_es.analysis.lanes import prefetch
 from kephex_es.analysis.roles import BINDING, CONTENT, FIRST, JOINED, LAST, LINKING, MIDDLE
 from kephex_es.analysis.scanner import HEADING, OBLIQUE, SENTENCE
 from kephex_es.analysis.tagger import ADJECTIVE, DETERMINER, GERUND, PARTICIPLE
@@ -73,6 +74,8 @@ def _find(tokens: Tokens, words: Words, limits: Array, rows: Array, work: Array)
         first, body, end = tokens.bounds[document]
         count = spans = 0
         for token in range(first, end):
+            prefetch(words.hash, tokens.word[token])
+            prefetch(words.factor, tokens.word[token])
             openers[count] = token
             count += tokens.role[token] & FIRST
             spans += (tokens.role[token] & FIRST) + (LONGEST - 1) * (tokens.role[token] >= JOINED)
