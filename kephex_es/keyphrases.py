@@ -27,20 +27,20 @@ class Reasons:
     """For `blend`: what each kind of signal adds to the log odds, against the document's average candidate."""
 
 
-@dataclass(slots=True)
+@dataclass  # with slots, orjson would take twice as long over it
 class Keyphrase:
     phrase: str
     score: float
     """In (0, 1]."""
 
 
-@dataclass(slots=True)
+@dataclass
 class DetailedKeyphrase(Keyphrase):
     positions: list[Position] | None = None
     reasons: Reasons | None = None
 
 
-@dataclass(slots=True)
+@dataclass
 class Extracted:
     """One document's keyphrases, best first."""
 

@@ -3,6 +3,7 @@
 import os
 import secrets
 import sys
+import time
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial
@@ -80,6 +81,11 @@ class Bench:
 
     def abstracts(self, size: int) -> Input:
         return self.inputs.generated(self.inputs.scaled(size))
+
+    def settle(self) -> None:
+        """Wait until the engine has finished merging what was loaded."""
+        while self.connection.request("GET", "/_stats/merge")["_all"]["total"]["merges"]["current"]:
+            time.sleep(0.5)
 
     def loaded(self, size: int) -> tuple[Index, float]:
         """An index of generated abstracts, and the seconds that `kephex index` took to fill it."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from statistics import median
 
 import orjson
 
@@ -22,8 +23,9 @@ ADDED = 10
 def beside_bulk(bench: Bench) -> None:
     """`index` beside the fastest peer feeding helpers.bulk and a bare bulk load; then adding ten documents."""
     source, part, peer = bench.abstracts(LARGE), bench.abstracts(LARGE // PEER_SHARE), bench.fastest_peer("abstracts")
-    index, ours = bench.loaded(LARGE)
-    bare = _bare_load(bench, index)
+    index, _ = bench.loaded(LARGE)
+    turns = list(_by_turns(bench, index, source.path))
+    bare, ours = map(median, zip(*turns, strict=True))
     theirs = run(bench.peer(peer, part.path, bench.connection.url, name := bench.plain_name()))
     bench.remove(name)
     our_rate, their_rate = source.documents / ours, part.documents / theirs
@@ -33,6 +35,9 @@ def beside_bulk(bench: Bench) -> None:
     faster, longer = at_least(our_rate / their_rate, 2), at_most(ours / bare, 1.5)
     row(f"{peer} feeding `helpers.bulk`", part.documents, theirs, their_rate, f"times the rate: {faster}")
     row("Our finished documents in bulk", source.documents, bare, source.documents / bare, f"times as long: {longer}")
+    table("Each turn, in seconds", "Bare load", "`kephex index`", "Times as long")
+    for bare, ours in turns:
+        row(bare, ours, ours / bare)
     _addition(bench, index, source.documents)
 
 
@@ -50,18 +55,25 @@ def memory(bench: Bench) -> None:
     index.drop()
 
 
-def _bare_load(bench: Bench, index: Index) -> float:
-    """The seconds to load what `index` holds, already serialised, into an index with the same mapping."""
-    connection, name, file = bench.connection, bench.plain_name(), bench.inputs.folder / "finished"
+def _by_turns(bench: Bench, index: Index, source: Path) -> Iterator[tuple[float, float]]:
+    """The seconds to load what `index` holds, already serialised, with the same mapping; and to index `source` anew.
+
+    Each index is removed at once, so that its merges do not slow the next load.
+    """
+    connection, file = bench.connection, bench.inputs.folder / "finished"
     with file.open("wb") as lines:
         for page in scroll(connection, index.name):
             lines.writelines(b"%s %s\n" % (hit["_id"].encode(), orjson.dumps(hit["_source"])) for hit in page)
     body = shipped("documents") | {"mappings": Layout.read(connection, index.name).mapping}
-    connection.request("PUT", path(name), body)
-    taken = seconds(partial(_load, connection, name, file))
-    bench.remove(name)
+    for _ in range(bench.rounds):
+        bench.settle()
+        connection.request("PUT", path(name := bench.plain_name()), body)
+        bare = seconds(partial(_load, connection, name, file))
+        bench.remove(name)
+        ours = run(bench.on(again := bench.new_index(), "index", source))
+        again.drop()
+        yield bare, ours
     file.unlink()
-    return taken
 
 
 def _load(connection: Connection, name: str, file: Path) -> None:

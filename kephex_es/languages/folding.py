@@ -41,8 +41,8 @@ class Folding:
 
         In a script without spaces each character is a part, so that the result does not depend on a segmenter.
         """
-        if word.isascii() and word.isalnum():
-            return self.uninflect(word.lower())
+        if word.isascii() and word.replace("-", "").isalnum():
+            return " ".join(map(self.uninflect, filter(None, word.lower().split("-"))))
         word = unicodedata.normalize("NFKC", word).casefold()
         if max(word, default="") >= FIRST_UNSPACED:
             parts = [self._fold_part(part) for part in re.split(f"([{UNSPACED}])", word)]

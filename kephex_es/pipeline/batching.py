@@ -7,13 +7,13 @@ from kephex_es.documents import Document
 BATCH_CHARACTERS = 1_500_000
 BATCH_DOCUMENTS = 5_000
 MOST_GROWTH = 3
-_BATCHES_A_STEP = 8
+_BATCHES_A_STEP = 20
 
 
 def batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
     """The larger a batch, the less goes on the work done once per distinct word.
 
-    The first are smaller, so that a short input too is shared among the workers.
+    The first are smaller, so that no worker is left long with the last of a short input.
     """
     batch: list[Document] = []
     characters, made, limit = 0, 0, BATCH_CHARACTERS
