@@ -37,6 +37,8 @@ def typed(value: str | float | bool) -> tuple[Kind, Any]:
         return "boolean", value
     if not isinstance(value, str):
         return ("keyword", str(value)) if isinstance(value, int) and abs(value) > _EXACT_INTEGERS else ("number", value)
+    if value >= ":":  # it starts with neither a digit nor a sign
+        return "keyword", value
     if _NUMBER.fullmatch(value):
         return "number", float(value) if "." in value else int(value)
     if _MONTH.fullmatch(value):

@@ -1,9 +1,6 @@
 """The list of commands."""
 
-import atexit
-import gc
 import io
-import os
 import sys
 from collections.abc import Callable, Sequence
 from typing import Annotated
@@ -14,6 +11,7 @@ from typer.main import get_command
 import kephex_es
 from kephex_es.cli import demo, engine, evaluate, extract, graph, indexing, queries, serve
 from kephex_es.cli.command import Debug, register
+from kephex_es.cli.process import tune
 
 # In the order of `--help`. A command is named after its function.
 COMMANDS: list[Callable[..., None]] = [
@@ -60,11 +58,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     """Run the command line, and exit: 0 all done, 1 something failed, 2 wrong usage."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    bytes(30 << 20)  # once it has freed so large a block, glibc reuses a batch's memory rather than unmapping it
-    sys.setswitchinterval(0.0002)  # a worker back from a short kernel would otherwise wait 5 ms for the GIL
-    gc.set_threshold(100_000)  # batches are many small objects with no cycles
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would spin on the workers' cores
-    atexit.register(gc.freeze)  # searching all that numba has made for cycles would take a quarter of a second
+    tune()
     get_command(build_app()).main(arguments, prog_name="kephex")
 
 

@@ -1,0 +1,20 @@
+"""Settings for the whole process, which suit batch work. A program that uses the library keeps its own."""
+
+import atexit
+import ctypes
+import gc
+import os
+import sys
+
+_TRIM_THRESHOLD, _MMAP_THRESHOLD, _ARENA_MAX = -1, -3, -8
+
+
+def tune() -> None:
+    sys.setswitchinterval(0.0002)  # a worker back from a short kernel would otherwise wait 5 ms for the GIL
+    gc.set_threshold(100_000)  # batches are many small objects with no cycles
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would spin on the workers' cores
+    atexit.register(gc.freeze)  # searching all that numba has made for cycles would take a quarter of a second
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        # glibc would give each batch's memory back to the system, which must then clear it for the next.
+        for option, value in ((_TRIM_THRESHOLD, 512 << 20), (_MMAP_THRESHOLD, 32 << 20), (_ARENA_MAX, 1)):
+            mallopt(option, value)
