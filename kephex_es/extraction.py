@@ -118,7 +118,7 @@ def survey(
     rehearse: Callable[[Batch], object] | None = None,
 ) -> Iterator[Survey]:
     """Loading kernels is work for one core. So `rehearse` is given a scrap of a long input, and runs beside this."""
-    parts = batches(documents)
+    parts = batches(documents, workers)
     first = list(islice(parts, 2))
     with Spool[tuple[list[str], Batch]]() as spool, ThreadPoolExecutor(1) as background:
         if rehearse and first[1:] and workers != 1:

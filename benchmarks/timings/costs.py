@@ -44,7 +44,7 @@ def per_document(bench: Bench) -> None:
     ledger = Ledger(pickle.loads(pickle.dumps([survey.entries for survey in surveys])))
     ledger_bytes = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    annotator = Annotator(Counts.total(count(each, with_usage=True) for each in analysed), layout.settings)
+    annotator = Annotator(Counts.total(count(each, bag_share=1.0) for each in analysed), layout.settings)
     with charged("Workers: rank and profile"):
         both = list(map(partial(steps.annotate, annotator), analysed, ledger.live))
     ranked, polls = zip(*both, strict=True)

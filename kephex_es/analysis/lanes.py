@@ -15,14 +15,14 @@ _intrinsic: Callable[[Callable[..., Any]], Any] = intrinsic(prefer_literal=True)
 _INT = ir.IntType(32)
 
 
-class Lanes(types.Type):  # type: ignore[misc]
+class Lanes(types.Type):
     def __init__(self, item: Any, count: int) -> None:
         self.item, self.count = item, count
         super().__init__(f"{count} lanes of {item}")
 
 
 @register_model(Lanes)
-class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
+class _LanesModel(models.PrimitiveModel):
     def __init__(self, manager: Any, lanes: Lanes) -> None:
         super().__init__(manager, lanes, ir.VectorType(manager.lookup(lanes.item).get_value_type(), lanes.count))
 

@@ -94,7 +94,7 @@ def _take(points: Array, starts: Array, chosen: Array) -> tuple[Array, Array]:
 
 
 @step
-def append(target: Array, filled: int, source: Array, start: int, end: int) -> int:
+def append(target: Array, filled: int, source: Array, start: Any, end: Any) -> int:
     """Copy `source[start:end]` to `target[filled:]`, and return where it ends. What lay past that may be lost."""
     if end - start <= _COPIED_AT_ONCE <= min(len(source) - start, len(target) - filled):
         lanes.store(target, filled, lanes.load(source, start, _COPIED_AT_ONCE))

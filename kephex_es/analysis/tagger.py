@@ -145,6 +145,7 @@ def _tag(
 ) -> Array:
     tags, context = np.empty(len(spelling), np.uint8), np.empty(CONTEXT_FEATURES, np.int64)
     undecided, count = np.empty(len(spelling) + 1, np.uint32), 0
+    token: Any
     for token in range(len(spelling)):
         only = sure[np.uint32(spelling[token])]
         tags[token], undecided[np.uint64(count)] = only, token

@@ -2,6 +2,6 @@
 
 from kephex_es.corpus.counts import Counts
 from kephex_es.corpus.model import Corpus
-from kephex_es.corpus.tally import additions, count, removals, share_of
+from kephex_es.corpus.tally import Size, additions, count, removals, share_of
 
-__all__ = ["Corpus", "Counts", "additions", "count", "removals", "share_of"]
+__all__ = ["Corpus", "Counts", "Size", "additions", "count", "removals", "share_of"]

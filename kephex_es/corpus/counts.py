@@ -24,6 +24,8 @@ COPIES, LENGTH, REPRESENTED = range(3)
 BAG, BAG_SIZE = 1, 48
 """In `bags`, `COPIES` is followed by the ids of the document's chief words. Above each id's 32 bits stands a short
 hash of the sentences that hold the word, by which the words of boilerplate are known later."""
+MOST_BAGS = 20_000
+"""Profiles learn from the bags with the lowest fingerprints."""
 
 _WIDTHS = {"vocabulary": 5, "pairs": 3, "sentences": 1, "members": 3, "usage": 2, "bags": BAG + BAG_SIZE}
 _FEWEST_TO_MERGE = 1_000_000

@@ -30,6 +30,11 @@ class Table(NamedTuple):
         places = np.searchsorted(self.keys, keys) % len(self.keys)
         return np.where(self.keys[places] == keys, places, -1)
 
+    def among(self, keys: Array) -> Self:
+        """The rows of those of `keys` that it has."""
+        places = np.unique(self.find(keys))
+        return type(self)(self.keys[places[places >= 0]], self.rows[places[places >= 0]])
+
     def positive(self) -> Self:
         """The rows that start with two counts above zero. Removing what an older tagger counted can leave others."""
         return self.where((self.rows[:, 0] > 0) & (self.rows[:, 1] > 0))

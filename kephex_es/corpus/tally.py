@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from kephex_es.corpus.counts import (
     ENTROPY,
     ENTROPY_UNIT,
     LENGTH,
+    MOST_BAGS,
     OCCURRENCES,
     REPRESENTED,
     SQUARES,
@@ -29,6 +31,13 @@ from kephex_es.corpus.usage import count_usage
 
 MOST_WORDS = 10_000_000
 """A larger collection is represented by a sample of about this size, which bounds the model's size."""
+_SPARE = 1.25
+"""More bags are made than are used, so that neither chance nor a few deletions leave too few."""
+
+
+class Size(NamedTuple):
+    documents: int
+    words: int
 
 
 def share_of(words: int) -> float:
@@ -36,30 +45,36 @@ def share_of(words: int) -> float:
     return min(1.0, MOST_WORDS / max(1, words))
 
 
-def additions(held: Counts, batch: Batch, new_words: int, live: Array | None = None) -> Counts:
-    """What an index's counts gain from the `live` documents of `batch`, in a run that brings `new_words` in all."""
-    share = share_of(int(held.members.rows[:, REPRESENTED].sum()) + new_words)
+def additions(held: Counts, batch: Batch, run: Size, live: Array | None = None) -> Counts:
+    """What an index's counts gain from the `live` documents of `batch`, in a `run` of this size."""
+    lengths, represented = held.members.rows[:, LENGTH], held.members.rows[:, REPRESENTED]
+    documents = round((represented / np.maximum(lengths, 1)).sum()) + run.documents
     is_new = held.members.find(batch.fingerprints) < 0
-    return count(batch, np.flatnonzero(is_new if live is None else is_new & live), share, with_usage=True)
+    chosen = np.flatnonzero(is_new if live is None else is_new & live)
+    return count(batch, chosen, share_of(int(represented.sum()) + run.words), _SPARE * MOST_BAGS / max(1, documents))
 
 
 def removals(held: Counts, batch: Batch) -> Counts:
     """The negative counts that take the documents of `batch` out of `held`, if they are in it."""
     rows, documents = np.unique(held.members.find(batch.fingerprints), return_index=True)
-    counted, rows = count(batch, documents[rows >= 0], with_usage=True), rows[rows >= 0]
-    members, bags = (Table(table.keys[rows], table.rows[rows]) for table in (held.members, held.bags))
+    counted = count(batch, documents[rows >= 0], bag_share=0.0)
+    members, bags = (table.among(batch.fingerprints) for table in (held.members, held.bags))
     return -replace(counted, members=members, bags=bags)
 
 
-def count(batch: Batch, documents: Array | None = None, share: float = 1.0, with_usage: bool = False) -> Counts:
-    """The counts of this `share` of some `documents` of `batch` (default: all). Their fingerprints choose it."""
+def count(batch: Batch, documents: Array | None = None, share: float = 1.0, bag_share: float | None = None) -> Counts:
+    """The counts of this `share` of some `documents` of `batch` (default: all). Their fingerprints choose it.
+
+    Given a `bag_share`, usage is counted too, and those of the documents that fall in that share get bags.
+    """
     if documents is None:
         documents = np.arange(len(batch))
-    documents = documents[batch.fingerprints[documents] / 2.0**64 <= share]
+    lots = batch.fingerprints / 2.0**64
+    documents = documents[lots[documents] <= share]
     members = np.ones((len(documents), 3), np.int64)
     members[:, LENGTH], members[:, REPRESENTED] = batch.lengths[documents], batch.lengths[documents] / share
     rows = _count_words(batch.tokens, len(batch.words.id), documents)
-    usage, bags = count_usage(batch, documents if with_usage else documents[:0])
+    usage, bags = count_usage(batch, documents[:0] if bag_share is None else documents, lots <= (bag_share or 0))
     seen = np.flatnonzero(rows[:, OCCURRENCES] | usage[:, OCCURRENCES])
     ids = batch.words.id[seen].astype(np.uint64)
     return Counts(

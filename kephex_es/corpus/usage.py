@@ -18,17 +18,19 @@ from kephex_es.corpus.table import Table
 _SHORTENING = np.uint64(64 - 12)
 
 
-def count_usage(batch: Batch, documents: Array) -> tuple[Array, Table]:
-    """Each word's row of `Counts.usage`, and the bags of these `documents`."""
+def count_usage(batch: Batch, documents: Array, has_bag: Array) -> tuple[Array, Table]:
+    """Each word's row of `Counts.usage` over these `documents`, and the bags of those that have one."""
     merits = np.where(batch.words.listed & (FILLER | VAGUE), 0, np.clip(70 - batch.words.zipf.astype(int), 5, 40))
-    bags = np.zeros((len(documents), BAG + BAG_SIZE), np.int64)
+    bagged = documents[has_bag[documents]]
+    bags = np.zeros((len(bagged), BAG + BAG_SIZE), np.int64)
     bags[:, COPIES] = 1
-    rows = _count(batch.tokens, batch.words, merits, documents, bags)
-    return rows, Table.of(batch.fingerprints[documents], bags)
+    rows = _count(batch.tokens, batch.words, merits, np.append(bagged, documents[~has_bag[documents]]), bags)
+    return rows, Table.of(batch.fingerprints[bagged], bags)
 
 
 @kernel
 def _count(tokens: Tokens, words: Words, merits: Array, documents: Array, bags: Array) -> Array:
+    """The first of the `documents` fill the `bags`."""
     rows, own = np.zeros((len(merits), 2), np.int64), np.zeros(len(merits) + PADDING, np.float32)
     frequency, present = np.zeros(len(merits), np.int32), np.empty(len(merits) + 1, np.int32)
     sentences = np.zeros(len(merits), np.uint64)
@@ -40,6 +42,8 @@ def _count(tokens: Tokens, words: Words, merits: Array, documents: Array, bags: 
             rows[word, DOCUMENTS] += 1
             own[position] = math.sqrt(frequency[word] + (position < in_title)) * merits[word]
             frequency[word] = sentences[word] = 0
+        if index >= len(bags):
+            continue
         _add_sentences(tokens, words.hash, documents[index], sentences)
         chief, weights = np.zeros(BAG_SIZE, np.int32), np.zeros(BAG_SIZE, np.float32)
         fill(chief, weights, present[:distinct], own)

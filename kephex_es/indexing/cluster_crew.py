@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from distributed import Future
 
 from kephex_es.annotation import Annotations, Annotator
-from kephex_es.corpus import Counts, additions
+from kephex_es.corpus import Counts, Size, additions
 from kephex_es.documents import Document, Reject, documents_of
 from kephex_es.engine import Connection, connect
 from kephex_es.indexing import steps
@@ -76,9 +76,9 @@ class ClusterCrew:
         submit, given = self._cluster.submit, (self._target, self._share(layout), self._share(held))
         return self._total(work, lambda at, chosen: submit(steps.retire, self._pending[at], chosen, *given))
 
-    def count(self, work: Pass, held: Counts, words: int) -> Counts:
+    def count(self, work: Pass, held: Counts, run: Size) -> Counts:
         submit, shared = self._cluster.submit, self._share(held)
-        return self._total(work, lambda at, live: submit(additions, shared, self._batches[at], words, live))
+        return self._total(work, lambda at, live: submit(additions, shared, self._batches[at], run, live))
 
     def rank(self, work: Pass, counts: Counts, settings: Settings) -> Iterator[steps.Poll]:
         cluster = self._cluster

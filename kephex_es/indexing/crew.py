@@ -6,7 +6,7 @@ from itertools import starmap
 from typing import Any, Protocol, TypeVar
 
 from kephex_es.annotation import Annotator
-from kephex_es.corpus import Counts, additions
+from kephex_es.corpus import Counts, Size, additions
 from kephex_es.documents import Reject, documents_of
 from kephex_es.engine import Action
 from kephex_es.indexing import steps
@@ -30,7 +30,7 @@ class Crew(Protocol):
 
     def retire(self, work: Pass, layout: Layout, held: Counts) -> Counts: ...
 
-    def count(self, work: Pass, held: Counts, words: int) -> Counts: ...
+    def count(self, work: Pass, held: Counts, run: Size) -> Counts: ...
 
     def rank(self, work: Pass, counts: Counts, settings: Settings) -> Iterator[steps.Poll]: ...
 
@@ -53,7 +53,7 @@ class LocalCrew:
     ) -> Iterator[steps.Survey]:
         for pending, batch, survey in ordered_map(
             lambda documents: steps.sift(documents, self._target, layout, is_empty),
-            batches(documents_of(records, on_reject)),
+            batches(documents_of(records, on_reject), self._options.workers),
             self._options.workers,
         ):
             self._pending.append(pending)
@@ -65,8 +65,8 @@ class LocalCrew:
             self._map(work, lambda at, chosen: steps.retire(self._pending[at], chosen, self._target, layout, held))
         )
 
-    def count(self, work: Pass, held: Counts, words: int) -> Counts:
-        parts = self._map(work, lambda at, live: additions(held, self._batches[at], words, live))
+    def count(self, work: Pass, held: Counts, run: Size) -> Counts:
+        parts = self._map(work, lambda at, live: additions(held, self._batches[at], run, live))
         return Counts.total(parts, self._options.workers)
 
     def rank(self, work: Pass, counts: Counts, settings: Settings) -> Iterator[steps.Poll]:

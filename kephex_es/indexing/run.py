@@ -11,7 +11,7 @@ from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import partial
 
-from kephex_es.corpus import Counts
+from kephex_es.corpus import Counts, Size
 from kephex_es.engine.writing import LANDING_SECONDS
 from kephex_es.indexing import mapping
 from kephex_es.indexing.forms import Ballot
@@ -61,7 +61,7 @@ class Run:
             return
         removed = self._crew.retire(Pass("Retiring old versions", ledger.replacing), self._layout, held)
         kept = held + removed
-        added = self._crew.count(Pass("Counting", ledger.live), kept, ledger.words)
+        added = self._crew.count(Pass("Counting", ledger.live), kept, Size(ledger.to_write, ledger.words))
         total = kept + added
         self._writer.lock.check()
         storing = in_background(partial(self._store.with_change, manifest, removed + added, total))

@@ -54,7 +54,7 @@ def _main_users(documents: Iterable[Document], word: str, settings: Settings, wo
         return [pair for pair in zip(counts, part, strict=True) if pair[0]]
 
     best: list[tuple[int, Document]] = []
-    for found in ordered_map(uses, batches(documents), workers):
+    for found in ordered_map(uses, batches(documents, workers), workers):
         best = sorted(best + found, key=lambda pair: (-pair[0], pair[1].id))[:_DOCUMENTS_TRIED]
     return [document for _, document in best]
 

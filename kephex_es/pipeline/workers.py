@@ -14,12 +14,16 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
+def threads(workers: int | None) -> int:
+    """How many there are to be: by default, one for each core."""
+    if workers is not None and workers < 1:
+        raise UsageError(f"workers must be 1 or more, not {workers}.")
+    return workers or os.cpu_count() or 1
+
+
 def ordered_map(step: Callable[[Item], Result], items: Iterable[Item], workers: int | None = None) -> Iterator[Result]:
     """`map` on `workers` threads (default: all cores) that reads only a few items ahead of its consumer."""
-    if workers is None:
-        workers = os.cpu_count() or 1
-    if workers < 1:
-        raise UsageError(f"workers must be 1 or more, not {workers}.")
+    workers = threads(workers)
     if workers == 1:
         yield from map(step, items)
         return

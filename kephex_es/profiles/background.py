@@ -5,9 +5,7 @@ import numpy as np
 from kephex_es.analysis.kernels import Array, look_up, table_of
 from kephex_es.analysis.strings import Strings
 from kephex_es.corpus.boilerplate import fewest_repeats
-from kephex_es.corpus.counts import BAG, COPIES, DOCUMENTS, OCCURRENCES, Counts
-
-MOST_BAGS = 20_000
+from kephex_es.corpus.counts import BAG, COPIES, DOCUMENTS, MOST_BAGS, OCCURRENCES, Counts
 
 
 class Background:

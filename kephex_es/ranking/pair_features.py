@@ -84,8 +84,7 @@ def fill_pairs(bonds: Bonds, start: int, last: int, in_title: bool, out: Array) 
     """The run of `signals.PHRASE_SIGNALS` from "pair_df" on: the weakest inner pair's, and those across either end."""
     for signal in range(9):
         out[signal] = 0
-    for side, token in enumerate((np.int64(start), np.int64(last + 1))):
-        pair = bonds.of_token[token]
+    for side, pair in enumerate((bonds.of_token[start], bonds.of_token[last + 1])):
         if pair >= 0:
             out[4 + side], out[6 + side] = bonds.rows[pair, _DF], bonds.rows[pair, _PMI]
     inner = 0

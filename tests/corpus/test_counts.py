@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from kephex_es.analysis import analyse
-from kephex_es.corpus import Corpus, Counts, additions, count, removals, tally
+from kephex_es.corpus import Corpus, Counts, Size, additions, count, removals, tally
 from kephex_es.corpus import counts as counts_module
 from kephex_es.corpus.counts import REPRESENTED
 from kephex_es.documents import Document
@@ -23,7 +23,7 @@ DOCUMENTS = [
     Document("title", "Only a title", ""),
     Document("repeats", "", "wind farm, " * 40_000),
 ]
-count_all = partial(count, with_usage=True)
+count_all = partial(count, bag_share=1.0)
 seeded = pytest.mark.parametrize("seed", range(4))
 
 
@@ -72,17 +72,33 @@ def test_a_sample_is_bounded_idempotent_and_removable(seed, monkeypatch):
     monkeypatch.setattr(tally, "MOST_WORDS", 3000)
     parts, whole = batches(DOCUMENTS[:-1], seed), analyse(DOCUMENTS[:-1], SETTINGS)
     words = int(whole.lengths.sum())
-    held = Counts.total(additions(Counts.empty(), batch, words) for batch in parts)
-    assert held == additions(Counts.empty(), whole, words)
+    run = Size(len(whole), words)
+    held = Counts.total(additions(Counts.empty(), batch, run) for batch in parts)
+    assert held == additions(Counts.empty(), whole, run)
     assert 2000 < held.words < 4000 < words / 2
     assert held.members.rows[:, REPRESENTED].sum() == pytest.approx(words, rel=0.35)
-    assert not any(additions(held, batch, words) for batch in parts)
+    assert not any(additions(held, batch, run) for batch in parts)
     assert not held + Counts.total(removals(held, batch) for batch in parts)
 
 
+@seeded
+def test_few_more_bags_are_kept_than_are_used_and_the_lowest_are_among_them(seed, monkeypatch):
+    monkeypatch.setattr(tally, "MOST_BAGS", 16)
+    held, whole = Counts.empty(), counted(DOCUMENTS)
+    at_once = additions(held, analyse(DOCUMENTS, SETTINGS), Size(len(DOCUMENTS), whole.words))
+    for batch in batches(DOCUMENTS, seed):
+        held += additions(held, batch, Size(len(batch), int(batch.lengths.sum())))
+    kept = len(at_once.bags.keys)
+    assert 10 < kept < 30 < len(whole.bags.keys)
+    for counts in (at_once, held):
+        assert counts.bags.rows[:kept].tolist() == whole.bags.rows[:kept].tolist()
+        assert counts.usage.rows.tolist() == whole.usage.rows.tolist()
+        assert not counts + removals(counts, analyse(DOCUMENTS, SETTINGS))
+
+
 def test_only_live_documents_are_added():
-    live = np.arange(10) % 3 == 0
-    assert additions(Counts.empty(), analyse(DOCUMENTS[:10], SETTINGS), 1000, live) == counted(DOCUMENTS[:10:3])
+    batch, live = analyse(DOCUMENTS[:10], SETTINGS), np.arange(10) % 3 == 0
+    assert additions(Counts.empty(), batch, Size(4, 1000), live) == counted(DOCUMENTS[:10:3])
 
 
 def test_the_model_of_nothing_knows_no_word():

@@ -30,7 +30,7 @@ def profiles(texts, collection=TEXTS):
     def batch(texts):
         return analyse([Document(str(number), "", text) for number, text in enumerate(texts)], SETTINGS)
 
-    counts = count(batch(collection), with_usage=True)
+    counts = count(batch(collection), bag_share=1.0)
     ranked = rank(batch(texts), Corpus(counts, SETTINGS), SETTINGS, 15)
     return Profiler(counts).profiles(ranked), ranked
 
