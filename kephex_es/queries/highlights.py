@@ -57,7 +57,7 @@ class Highlighter:
         if end < len(text) and (space := text.rfind(" ", end - _LEAD_IN, end)) > 0:
             end = space
         inside = [match for match in matches if start <= match[0] and match[1] <= end]
-        segments = [Segment(_SPACES.sub(" ", part), match) for part, match in _parts(text, inside, start, end) if part]
+        segments = [Segment(_on_one_line(part), match) for part, match in _parts(text, inside, start, end) if part]
         return [*([Segment("… ")] if start else []), *segments, *([Segment(" …")] if end < len(text) else [])]
 
     def _matches(self, text: str) -> Iterator[Span]:
@@ -75,16 +75,22 @@ class Highlighter:
 
     def _kin_of(self, word: str) -> str | None:
         if word not in self._kin:
-            folded = self._language.fold(word)
-            self._kin[word] = next((wanted for wanted in self._wanted if self._are_kin(folded, wanted)), None)
+            folded, code = self._language.fold(word), self._language.code
+            kin = (own for own in self._wanted if own[:4] == folded[:4] and _are_kin(folded, own, code))
+            self._kin[word] = folded if folded in self._wanted else next(kin, None)
         return self._kin[word]
 
-    def _are_kin(self, one: str, other: str) -> bool:
-        """Whether a stemmer would be likely to join two folded words."""
-        shared = sum(takewhile(bool, map(str.__eq__, one, other)))
-        endings = {one[shared:], other[shared:]} - {""}
-        inflected = endings <= {"e", *self._language.family_endings}
-        return not endings or (shared >= 4 and inflected) or (shared >= 6 and max(map(len, endings)) <= 5)
+
+def _are_kin(one: str, other: str, language: str) -> bool:
+    """Whether a stemmer would be likely to join two folded words."""
+    shared = sum(takewhile(bool, map(str.__eq__, one, other)))
+    endings = {one[shared:], other[shared:]} - {""}
+    inflected = shared >= 4 and endings <= {"e", *languages.load(language).family_endings}
+    return not endings or inflected or (shared >= 6 and max(map(len, endings)) <= 5)
+
+
+def _on_one_line(text: str) -> str:
+    return text if text.isprintable() and "  " not in text else _SPACES.sub(" ", text)
 
 
 def marks(text: str, phrases: Mapping[str, str], codes: list[str]) -> list[Mark]:

@@ -81,7 +81,8 @@ class Likeness:
         """The words that both use, apart from those of the phrases that they share."""
         told = {word for key in self.phrases.keys() & other.phrases.keys() for word in key.split()}
         both = dict.fromkeys(filter(set(other.words).__contains__, self.words))
-        return [_UNSPACED_JOINT.sub("", word) for word in both if not told.issuperset(word.split("-"))]
+        untold = [word for word in both if not told.issuperset(word.split("-"))]
+        return [word if word.isascii() else _UNSPACED_JOINT.sub("", word) for word in untold]
 
 
 class Story:

@@ -70,7 +70,7 @@ class Target:
     def keyphrases(self, added: Json) -> dict[str, str]:
         """From the `kephex` part of a stored document: each identity that is not blocked, with its readable form."""
         pairs = zip(added.get("keys", ()), added.get("phrases", ()), strict=True)
-        return {key: phrase for key, phrase in pairs if key not in self.blocked}
+        return {key: phrase for key, phrase in pairs if key not in self.blocked} if self.blocked else dict(pairs)
 
     def columns(self, field: str) -> dict[Kind, str]:
         """Where the values of one of the user's fields are held, by kind."""
