@@ -40,7 +40,7 @@ class Memo:
     def _learn(self, hashes: Array, results: Strings) -> None:
         with self._lock:
             held = len(self._parts[0][0])
-            if held >= MOST_WORDS:
+            if held >= MOST_WORDS or not len(hashes):
                 return
             self._parts.append((hashes, results))
             if 4 * sum(len(own) for own, _ in self._parts[1:]) > held:

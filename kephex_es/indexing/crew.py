@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, closing
+from functools import partial
 from itertools import starmap
 from typing import Any, Protocol, TypeVar
 
@@ -15,7 +16,7 @@ from kephex_es.indexing.lock import WriterLock
 from kephex_es.indexing.options import Pass, RunOptions
 from kephex_es.indexing.targets import Target
 from kephex_es.layout import Layout
-from kephex_es.pipeline import Spool, batches, ordered_map
+from kephex_es.pipeline import Spool, batches, in_background, ordered_map
 from kephex_es.settings import Settings
 
 Result = TypeVar("Result")
@@ -32,7 +33,8 @@ class Crew(Protocol):
 
     def count(self, work: Pass, held: Counts, run: Size) -> Counts: ...
 
-    def rank(self, work: Pass, counts: Counts, settings: Settings) -> Iterator[steps.Poll]: ...
+    def rank(self, work: Pass, counts: Counts, settings: Settings) -> Iterator[steps.Poll]:
+        """Returns at once, and gets ready to rank while the caller stores the counts."""
 
     def write(
         self, work: Pass, layout: Layout, forms: dict[str, str], lock: WriterLock
@@ -70,10 +72,10 @@ class LocalCrew:
         return Counts.total(parts, self._options.workers)
 
     def rank(self, work: Pass, counts: Counts, settings: Settings) -> Iterator[steps.Poll]:
-        annotator = Annotator(counts, settings, self._options.workers)
+        annotator = in_background(partial(Annotator, counts, settings, self._options.workers))
 
         def rank_batch(at: int, live: Mask) -> steps.Poll:
-            self._batches[at], poll = steps.annotate(annotator, self._batches[at], live)
+            self._batches[at], poll = steps.annotate(annotator.result(), self._batches[at], live)
             return poll
 
         return self._map(work, rank_batch)

@@ -5,22 +5,20 @@ finished by running it again, with the very model that it began with.
 """
 
 from collections import Counter
-from collections.abc import Iterator
-from concurrent.futures import wait
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
 
 from kephex_es.corpus import Counts, Size
-from kephex_es.engine.writing import LANDING_SECONDS
 from kephex_es.indexing import mapping
 from kephex_es.indexing.forms import Ballot
 from kephex_es.indexing.intake import Intake
 from kephex_es.indexing.options import Pass
 from kephex_es.indexing.results import Report
+from kephex_es.indexing.steps import Poll
 from kephex_es.indexing.writer import Writer
 from kephex_es.layout import Layout
-from kephex_es.pipeline import in_background
 from kephex_es.store import stored_forms
 
 
@@ -36,10 +34,11 @@ class Run:
         ledger, rejects = self._ledger, self._intake.rejects
         unreadable, indexed = rejects.count, 0
         if ledger.to_write:
-            with self._updated_model() as counts:
-                self._layout = mapping.extend(self._writer.connection, self._layout, self._intake.census)
-                forms = self._rank(counts)
-            indexed = self._write(forms)
+            counts, commit = self._recount()
+            polls = self._crew.rank(Pass("Ranking", ledger.live), counts, self._layout.settings)
+            commit()
+            self._layout = mapping.extend(self._writer.connection, self._layout, self._intake.census)
+            indexed = self._write(self._vote(polls))
         self._writer.finish(self._layout)
         return Report(
             self._writer.name,
@@ -52,29 +51,27 @@ class Run:
             languages={language: self._languages[language] for language in mapping.commonest_first(self._languages)},
         )
 
-    @contextmanager
-    def _updated_model(self) -> Iterator[Counts]:
-        """The counts with this run's documents. They are stored while the block runs, and committed if it ends well."""
+    def _recount(self) -> tuple[Counts, Callable[[], None]]:
+        """The counts with this run's documents, and what stores them."""
         ledger, manifest, held = self._ledger, self._store.manifest(), self._store.counts()
         if manifest.unfinished == ledger.checksum:
-            yield held
-            return
+            return held, lambda: None
         removed = self._crew.retire(Pass("Retiring old versions", ledger.replacing), self._layout, held)
         kept = held + removed
         added = self._crew.count(Pass("Counting", ledger.live), kept, Size(ledger.to_write, ledger.words))
         total = kept + added
-        self._writer.lock.check()
-        storing = in_background(partial(self._store.with_change, manifest, removed + added, total))
-        try:
-            yield total
-        finally:
-            wait([storing], LANDING_SECONDS)  # or its parts would land after the writer has tidied up
-        self._writer.commit(self._layout, replace(storing.result().after(ledger.to_write), unfinished=ledger.checksum))
 
-    def _rank(self, counts: Counts) -> dict[str, str]:
+        def commit() -> None:
+            self._writer.lock.check()
+            stored = self._store.with_change(manifest, removed + added, total)
+            self._writer.commit(self._layout, replace(stored.after(ledger.to_write), unfinished=ledger.checksum))
+
+        return total, commit
+
+    def _vote(self, polls: Iterator[Poll]) -> dict[str, str]:
         """Return the facet values that some documents must take in place of their own forms."""
         with Ballot(self._ledger.to_write) as ballot:
-            for poll in self._crew.rank(Pass("Ranking", self._ledger.live), counts, self._layout.settings):
+            for poll in polls:
                 ballot.cast(poll.votes)
                 self._languages.update(poll.languages)
             lookup = partial(stored_forms, self._writer.connection, self._layout.index)

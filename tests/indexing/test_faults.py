@@ -12,8 +12,8 @@ from pathlib import Path
 import pytest
 
 from kephex_es import Address, EngineError, Index, KephexError
-from kephex_es.engine import connect, path, writing
-from kephex_es.indexing import steps
+from kephex_es.engine import connect, writing
+from kephex_es.indexing import crew, steps
 from kephex_es.layout import state_index
 from kephex_es.pipeline import batching, spool
 from support.indices import ARTICLES, fates, indices, model, stored, write_lines
@@ -207,23 +207,16 @@ def test_a_full_spool_disk_ends_cleanly(undisturbed, index, connection, monkeypa
     assert state(connection, index.name) == undisturbed["load"]
 
 
-def test_a_failure_while_ranking_leaves_nothing_of_the_model_that_was_being_stored(
-    undisturbed, index, connection, monkeypatch
-):
+@pytest.mark.parametrize(("module", "name"), [(crew, "Annotator"), (steps, "annotate")])
+def test_a_failure_on_another_thread_ends_the_run_and_a_second_finishes_it(module, name, index, monkeypatch):
     def fail(*arguments):
         raise MemoryError
 
-    def stored():
-        connection.request("POST", path(state_index(index.name), "_refresh"))
-        return connection.request("GET", path(state_index(index.name), "_count"))["count"]
-
-    index.add(FIRST)
-    before = stored()
-    monkeypatch.setattr(steps, "annotate", fail)
-    with pytest.raises(MemoryError):
-        index.add(SECOND)
-    assert state(connection, index.name) == undisturbed["load"]
-    assert stored() == before
+    with monkeypatch.context() as memory:
+        memory.setattr(module, name, fail)
+        with pytest.raises(MemoryError):
+            index.add(FIRST)
+    assert fates(index.add(FIRST)) == (24, 0, 0, 0)
 
 
 def test_a_run_outlasts_a_restart_of_the_engine(own_engine, monkeypatch):
