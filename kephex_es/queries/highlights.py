@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from heapq import heappop, heappush
 from itertools import takewhile
 
 from kephex_es import languages
@@ -31,12 +32,11 @@ class Highlighter:
         typed = {word.lower() for word in _WORD.findall(query)}
         telling = typed.difference(self._language.lists.get("stop", ())) or typed
         self._wanted = {self._language.fold(word) for word in telling}
-        starts = sorted({re.escape(word[:3]) for word in telling | self._wanted if word})
-        self._starts = re.compile("|".join(starts)) if starts else None
+        self._starts = {word[:3] for word in telling | self._wanted if word}
         self._kin: dict[str, str | None] = {}
 
     def whole(self, text: str) -> list[Segment]:
-        return [Segment(part, match) for part, match in _parts(text, self._matches(text), 0, len(text)) if part]
+        return _segments(text, self._matches(text), 0, len(text))
 
     def snippet(self, text: str) -> list[Segment]:
         """The first passage with the most different words of the query."""
@@ -50,28 +50,31 @@ class Highlighter:
             matches.append(match)
             latest[word] = at
             earliest = end - (SNIPPET - _LEAD_IN)
-            if (variety := sum(place >= earliest for place in latest.values())) > most:
+            if len(latest) > most and (variety := sum(place >= earliest for place in latest.values())) > most:
                 first, most = next(own[0] for own in matches if own[0] >= earliest), variety
         start = _opening(text, first)
         end = start + SNIPPET
         if end < len(text) and (space := text.rfind(" ", end - _LEAD_IN, end)) > 0:
             end = space
         inside = [match for match in matches if start <= match[0] and match[1] <= end]
-        segments = [Segment(_on_one_line(part), match) for part, match in _parts(text, inside, start, end) if part]
+        segments = _segments(text, inside, start, end)
+        if "  " in (passage := text[start:end]) or not passage.isprintable():
+            segments = [Segment(_SPACES.sub(" ", segment.text), segment.match) for segment in segments]
         return [*([Segment("… ")] if start else []), *segments, *([Segment(" …")] if end < len(text) else [])]
 
     def _matches(self, text: str) -> Iterator[Span]:
-        if not self._starts:
-            return
-        found = end = 0
+        """`str.find` is used since a pattern for the query takes longer to compile than a page does to search."""
         # In lower case, "İ" alone would become two characters. Folding makes the micro sign a Greek letter.
-        for start in self._starts.finditer(text.replace("İ", "i").replace("\u00b5", "\u03bc").lower()):
-            word = start.start() >= end and _WHOLE_WORD.match(text, start.start())
-            if word and (wanted := self._kin_of(word[0])):
+        find = text.replace("İ", "i").replace("\u00b5", "\u03bc").lower().find
+        upcoming = sorted([(at, start) for start in self._starts if (at := find(start)) >= 0])
+        found = end = 0
+        while upcoming and found < _MOST_MATCHES:
+            at, start = heappop(upcoming)
+            if at >= end and (word := _WHOLE_WORD.match(text, at)) and (wanted := self._kin_of(word[0])):
                 found, end = found + 1, word.end()
-                yield word.start(), end, wanted
-                if found == _MOST_MATCHES:
-                    return
+                yield at, end, wanted
+            if (at := find(start, at + 1)) >= 0:
+                heappush(upcoming, (at, start))
 
     def _kin_of(self, word: str) -> str | None:
         if word not in self._kin:
@@ -87,10 +90,6 @@ def _are_kin(one: str, other: str, language: str) -> bool:
     endings = {one[shared:], other[shared:]} - {""}
     inflected = shared >= 4 and endings <= {"e", *languages.load(language).family_endings}
     return not endings or inflected or (shared >= 6 and max(map(len, endings)) <= 5)
-
-
-def _on_one_line(text: str) -> str:
-    return text if text.isprintable() and "  " not in text else _SPACES.sub(" ", text)
 
 
 def marks(text: str, phrases: Mapping[str, str], codes: list[str]) -> list[Mark]:
@@ -123,9 +122,11 @@ def _opening(text: str, position: int) -> int:
     return sentence + 2 if sentence >= 0 else text.find(" ", earliest, position) + 1 or position
 
 
-def _parts(text: str, matches: Iterable[Span], start: int, end: int) -> Iterator[tuple[str, bool]]:
+def _segments(text: str, matches: Iterable[Span], start: int, end: int) -> list[Segment]:
+    segments = []
     for first, last, _ in matches:
-        yield text[start:first], False
-        yield text[first:last], True
+        if start < first:
+            segments.append(Segment(text[start:first]))
+        segments.append(Segment(text[first:last], True))
         start = last
-    yield text[start:end], False
+    return [*segments, Segment(text[start:end])] if start < end else segments

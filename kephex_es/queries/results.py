@@ -65,7 +65,7 @@ class Facets:
     timeline: Timeline | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass  # a page has about a hundred, and frozen ones with slots take twice as long to make and to serialise
 class Segment:
     """A piece of plain text. Joined in order, the segments of a passage are the passage."""
 

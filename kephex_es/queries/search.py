@@ -47,7 +47,7 @@ def search(target: Target, selection: Selection, size: int, offset: int, fields:
         language = added.get("language", target.languages[0])
         if language not in highlighters:
             highlighters[language] = Highlighter(" ".join([selection.text, *selection.phrases]), language)
-        title, own = layout.title_of(source), layout.fields_of(source)
+        title, own = layout.title_of(source), layout.fields_of(source) if fields else {}
         hits.append(
             Hit(
                 hit["_id"],

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Body, Depends, Query, Request
+from fastapi import APIRouter, Body, Query, Request
 
 from kephex_es.queries import Facet, Facets, Mark, Page, Reader, Relative, Stored
 from kephex_es.queries.results import Interval
@@ -42,47 +42,43 @@ def _repeated(description: str) -> Any:
     return Query(max_length=MOST_VALUES, description=f"{description} Repeatable.")
 
 
-async def _reader(request: Request) -> Reader:
+def _reader(request: Request) -> Reader:
+    """Not a dependency, since each of those adds to the time of every request."""
     return request.app.state.reader
 
 
-async def _selection(
-    phrase: Annotated[Sequence[str], _repeated("Only documents with this keyphrase, in any form.")] = (),
-    where: Annotated[Sequence[str], _repeated("Only documents with FIELD=VALUE; also != >= <= > <.")] = (),
-) -> dict[str, Any]:
-    return {"phrases": phrase, "where": where}
-
-
-Index = Annotated[Reader, Depends(_reader)]
-Selection = Annotated[dict[str, Any], Depends(_selection)]
+Phrases = Annotated[Sequence[str], _repeated("Only documents with this keyphrase, in any form.")]
+Where = Annotated[Sequence[str], _repeated("Only documents with FIELD=VALUE; also != >= <= > <.")]
 Words = Annotated[str, Query(description="Only documents with these words. Nothing in it is syntax.")]
 Size = Annotated[int, Query(ge=0, le=MOST_RESULTS, description="How many to list.")]
 Distinctive = Annotated[bool, Query(description="The phrases that set the selection apart from the whole index.")]
 
 
 @router.get("/index", response_model=Overview)
-def index(reader: Index) -> Reply:
+def index(request: Request) -> Reply:
     """The index's size and fields."""
-    return Reply(overview_of(reader))
+    return Reply(overview_of(_reader(request)))
 
 
 @router.get("/search", response_model=Page)
 def search(
-    reader: Index,
-    selection: Selection,
+    request: Request,
+    phrase: Phrases = (),
+    where: Where = (),
     field: Annotated[Sequence[str], _repeated("Return this field's value with each hit.")] = (),
     q: Words = "",
     size: Size = 10,
     offset: int = 0,
 ) -> Reply:
     """A page of the selected documents, best first."""
-    return Reply(reader.search(q, **selection, size=size, offset=offset, fields=field))
+    return Reply(_reader(request).search(q, phrases=phrase, where=where, size=size, offset=offset, fields=field))
 
 
 @router.get("/facets", response_model=Facets)
 def facets(
-    reader: Index,
-    selection: Selection,
+    request: Request,
+    phrase: Phrases = (),
+    where: Where = (),
     field: Annotated[Sequence[str], _repeated("Also count this field's values.")] = (),
     q: Words = "",
     size: Size = 20,
@@ -92,45 +88,54 @@ def facets(
 ) -> Reply:
     """The selection's keyphrases, with counts."""
     also: dict[str, Any] = {"fields": field, "timeline": timeline, "interval": interval}
-    return Reply(reader.facets(q, **selection, size=size, distinctive=distinctive, **also))
+    return Reply(_reader(request).facets(q, phrases=phrase, where=where, size=size, distinctive=distinctive, **also))
 
 
 @router.get("/map", response_model=Topics)
 def phrase_map(
-    reader: Index, selection: Selection, q: Words = "", size: Size = 40, distinctive: Distinctive = False
+    request: Request,
+    phrase: Phrases = (),
+    where: Where = (),
+    q: Words = "",
+    size: Size = 40,
+    distinctive: Distinctive = False,
 ) -> Reply:
     """The selection's leading keyphrases, linked where they occur together, in communities and with positions."""
-    return Reply(topics_of(reader.phrase_map(q, **selection, size=size, distinctive=distinctive)))
+    found = _reader(request).phrase_map(q, phrases=phrase, where=where, size=size, distinctive=distinctive)
+    return Reply(topics_of(found))
 
 
 @router.get("/suggest", response_model=list[Facet])
-def suggest(reader: Index, selection: Selection, prefix: str, size: Size = 10) -> Reply:
+def suggest(request: Request, prefix: str, phrase: Phrases = (), where: Where = (), size: Size = 10) -> Reply:
     """The commonest keyphrases with a word that starts with the prefix."""
-    return Reply(reader.suggest(prefix, **selection, size=size))
+    return Reply(_reader(request).suggest(prefix, phrases=phrase, where=where, size=size))
 
 
 @router.get("/document", response_model=Marked)
-def document(reader: Index, id: str) -> Reply:
+def document(request: Request, id: str) -> Reply:
     """One document, with its keyphrases."""
+    reader = _reader(request)
     stored = reader.show(id)
     return Reply(Marked(stored, *reader.marks(stored)))
 
 
 @router.get("/related", response_model=list[Relative])
-def related(reader: Index, selection: Selection, id: str, size: Size = 10) -> Reply:
+def related(request: Request, id: str, phrase: Phrases = (), where: Where = (), size: Size = 10) -> Reply:
     """The documents most like this one, each with the phrases that they share."""
-    return Reply(reader.related(id, **selection, size=size))
+    return Reply(_reader(request).related(id, phrases=phrase, where=where, size=size))
 
 
 @router.post("/analyse", response_model=Analysis)
 def analyse(
-    reader: Index,
-    selection: Selection,
+    request: Request,
     text: Annotated[str, Body(embed=True, max_length=LONGEST_TEXT)],
+    phrase: Phrases = (),
+    where: Where = (),
     size: Size = 10,
 ) -> Reply:
     """A text's keyphrases and nearest documents. The text is not stored. The first call loads the corpus model."""
+    reader = _reader(request)
     with _one_text_at_a_time:
-        relatives = reader.related_to_text(text, **selection, size=size)
+        relatives = reader.related_to_text(text, phrases=phrase, where=where, size=size)
         pasted = Stored("", "", text, reader.keyphrases(text), {})
     return Reply(Analysis(pasted, *reader.marks(pasted), relatives))
