@@ -24,6 +24,8 @@ from kephex_es.ranking.reasons import reasons
 from kephex_es.settings import Settings
 
 Result = TypeVar("Result")
+Part = Callable[[], tuple[list[str], Batch]]
+"""Fetches a batch, with its documents' ids."""
 
 
 @dataclass(frozen=True)
@@ -87,13 +89,13 @@ def extract_batches(
         progress("Ranking", surveyed.languages.total()) as advance,
     ):
 
-        def rank_one(place: int) -> Result:
-            ids, batch = surveyed.spool[place]
+        def rank_one(part: Part) -> Result:
+            ids, batch = part()
             lists = _lists(batch, surveyed.corpus, settings, wanted)
             advance(len(batch))
             return finish(map(Extracted, ids, lists))
 
-        yield from ordered_map(rank_one, surveyed.places, workers)
+        yield from ordered_map(rank_one, surveyed.parts, workers)
     for sentence in languages.summary(surveyed.languages):
         notify(sentence)
 
@@ -102,10 +104,8 @@ def extract_batches(
 class Survey:
     """A collection, analysed and counted."""
 
-    spool: Spool[tuple[list[str], Batch]]
-    """Each batch, with its documents' ids."""
-    places: list[int]
-    """Where in `spool` the batches are, in input order."""
+    parts: list[Part]
+    """In input order."""
     corpus: Corpus
     languages: Counter[str]
 
@@ -118,31 +118,32 @@ def survey(
     rehearse: Callable[[Batch], object] | None = None,
 ) -> Iterator[Survey]:
     """Loading kernels is work for one core. So `rehearse` is given a scrap of a long input, and runs beside this."""
-    parts = batches(documents, workers)
-    first = list(islice(parts, 2))
+    groups = batches(documents, workers)
+    first = list(islice(groups, 2))
     with Spool[tuple[list[str], Batch]]() as spool, ThreadPoolExecutor(1) as background:
         if rehearse and first[1:] and workers != 1:
             background.submit(rehearse, analyse([replace(first[0][0], text=first[0][0].text[:1000])], settings))
-        places, seen, words = [], Counter[str](), 0
+        parts, seen, words = [], Counter[str](), 0
 
-        def analyse_one(documents: list[Document]) -> tuple[int, Batch, Counts]:
+        def analyse_one(documents: list[Document]) -> tuple[Part, Batch, Counts]:
             batch = analyse(documents, settings)
-            place = spool.append(([document.id for document in documents], batch))
-            return place, batch, count(batch) if share_of(words) == 1 else Counts.empty()
+            held = [document.id for document in documents], batch
+            part = partial(spool.__getitem__, spool.append(held)) if first[1:] else lambda: held
+            return part, batch, count(batch) if share_of(words) == 1 else Counts.empty()
 
         def counted() -> Iterator[Counts]:
             nonlocal words
-            for place, batch, counts in ordered_map(analyse_one, chain(first, parts), workers):
-                places.append(place)
+            for part, batch, counts in ordered_map(analyse_one, chain(first, groups), workers):
+                parts.append(part)
                 words += int(batch.lengths.sum())
                 seen.update(batch.languages)
                 yield counts
 
         counts = Counts.total(counted(), workers)
         if (share := share_of(words)) < 1:  # only now is it known that a sample must do, and how large
-            sampled = ordered_map(lambda place: count(spool[place][1], share=share), places, workers)
+            sampled = ordered_map(lambda part: count(part()[1], share=share), parts, workers)
             counts = Counts.total(sampled, workers)
-        yield Survey(spool, places, Corpus(counts, settings, workers), seen)
+        yield Survey(parts, Corpus(counts, settings, workers), seen)
 
 
 def _alone(batch: Batch, settings: Settings, wanted: Wanted) -> list[list[Keyphrase]]:

@@ -17,6 +17,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 AHEAD = 16
 """How many turns before it needs something a loop prefetches it."""
+_MOST_GUESSED = 1 << 15
 
 _compile: Any = partial(numba.njit, error_model="numpy", fastmath={"contract"}, no_cfunc_wrapper=True)
 
@@ -92,6 +93,39 @@ def capacity(count: int) -> int:
     while size < 2 * count:
         size *= 2
     return size
+
+
+@step
+def room_for(count: int) -> int:
+    """The length of the arrays in which a table can grow to hold `count` keys. Only what it uses is ever touched."""
+    return 2 * capacity(count)
+
+
+@step
+def emptied(keys: Array, guess: int) -> int:
+    """Start a growing table for about `guess` keys, and return its size. It lies in `keys[size : 2 * size]`."""
+    size = capacity(min(guess, _MOST_GUESSED))
+    keys[size : 2 * size] = 0
+    return size
+
+
+@step
+def grown(keys: Array, values: Array, size: int, count: int) -> int:
+    """Move a growing table, if need be, to where it can hold `count` keys, and return its size."""
+    while size < 2 * count:
+        keys[2 * size : 4 * size] = 0
+        for old in range(size, 2 * size):
+            if keys[old]:
+                new = growing_slot(keys, 2 * size, keys[old])
+                keys[new], values[new] = keys[old], values[old]
+        size *= 2
+    return size
+
+
+@step
+def growing_slot(keys: Array, size: int, key: Any) -> Any:
+    """`slot`, for a growing table of this size."""
+    return np.uint64(size) + slot(keys[size : 2 * size], key)
 
 
 @kernel

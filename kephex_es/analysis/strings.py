@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from kephex_es.analysis import lanes
-from kephex_es.analysis.kernels import Array, ahead, kernel, mix, prefetch_slot, slot, step
+from kephex_es.analysis.kernels import Array, ahead, emptied, grown, kernel, mix, prefetch_slot, room_for, slot, step
 
 END = "\0"
 CODEC = "utf-32-le", "surrogatepass"
@@ -126,20 +126,20 @@ def hash_words(points: Array, starts: Array) -> tuple[Array, Array]:
 
 def intern(text: Array, starts: Array, ends: Array) -> tuple[Array, Strings]:
     """For each piece of `text` its position among the distinct pieces, and those."""
-    size = 1 << min(16, len(starts).bit_length() + 1)
-    while not (found := _intern(text, starts, ends, size))[3]:
-        size *= 4
-    return found[0], Strings(found[1], found[2])
+    found, points, offsets = _intern(text, starts, ends)
+    return found, Strings(points, offsets)
 
 
 @kernel
-def _intern(text: Array, starts: Array, ends: Array, size: int) -> tuple[Array, Array, Array, bool]:
-    keys, numbers = np.zeros(size, np.uint64), np.empty(size, np.int32)
-    found = np.empty(len(starts), np.int32)
-    points, offsets = np.empty(len(text) + size, np.uint32), np.zeros(size // 2 + 1, np.int64)
-    hashes, count = np.empty(_HASHED_AT_ONCE, np.uint64), 0
+def _intern(text: Array, starts: Array, ends: Array) -> tuple[Array, Array, Array]:
+    all_keys, all_numbers = np.empty(room_for(len(starts)), np.uint64), np.empty(room_for(len(starts)), np.int32)
+    found, size = np.empty(len(starts), np.int32), emptied(all_keys, len(starts))
+    points, offsets = np.empty(len(text) + len(starts), np.uint32), np.empty(len(starts) + 1, np.int64)
+    hashes, count, offsets[0] = np.empty(_HASHED_AT_ONCE, np.uint64), 0, 0
     for first in range(0, len(starts), _HASHED_AT_ONCE):
         pieces = range(np.uint64(first), np.uint64(min(first + _HASHED_AT_ONCE, len(starts))))
+        size = grown(all_keys, all_numbers, size, min(count + _HASHED_AT_ONCE, len(starts)))
+        keys, numbers = all_keys[size : 2 * size], all_numbers[size:]
         for index, piece in enumerate(pieces):
             key = np.uint64(1)
             for at in range(np.uint64(starts[piece]), np.uint64(ends[piece])):
@@ -149,12 +149,10 @@ def _intern(text: Array, starts: Array, ends: Array, size: int) -> tuple[Array, 
         for index, piece in enumerate(pieces):
             place = slot(keys, hashes[index])
             if keys[place] == 0:
-                if count == size // 2:
-                    return found, points, offsets, False
                 keys[place], numbers[place] = hashes[index], count
                 filled = append(points, offsets[count], text, np.int64(starts[piece]), np.int64(ends[piece]))
                 points[filled] = 0
                 count += 1
                 offsets[count] = filled + 1
             found[piece] = numbers[place]
-    return found, points[: offsets[count]].copy(), offsets[: count + 1].copy(), True
+    return found, points[: offsets[count]].copy(), offsets[: count + 1].copy()

@@ -8,7 +8,7 @@ import numpy as np
 
 from kephex_es.analysis import Batch
 from kephex_es.analysis.batch import Tokens
-from kephex_es.analysis.kernels import Array, capacity, kernel, mix, slot, step
+from kephex_es.analysis.kernels import Array, emptied, growing_slot, grown, kernel, mix, room_for, step
 from kephex_es.analysis.roles import CONTENT, JOINED
 from kephex_es.corpus.boilerplate import count_sentences
 from kephex_es.corpus.counts import (
@@ -124,17 +124,20 @@ def _count_pairs(tokens: Tokens, ids: Array, documents: Array) -> tuple[Array, A
     most = 0
     for token in range(len(tokens.role)):
         most += tokens.role[token] >= JOINED
-    table, numbers = np.zeros(capacity(most), np.uint64), np.empty(capacity(most), np.int32)
-    keys, rows, latest = np.empty(most, np.uint64), np.zeros((most, 3), np.int64), np.full(most, -1, np.int32)
-    distinct = 0
+    table, numbers = np.empty(room_for(most + 1), np.uint64), np.empty(room_for(most + 1), np.int32)
+    keys, rows, latest = np.empty(most, np.uint64), np.empty((most, 3), np.int64), np.empty(most, np.int32)
+    distinct, size = 0, emptied(table, most)
     for document in documents:
         first, body, end = tokens.bounds[document]
         for token in range(first + 1, end):
             if ends_pair(tokens, token):
                 key = pair_key(ids[tokens.word[token - 1]], ids[tokens.word[token]])
-                place = slot(table, mix(key))
+                size = grown(table, numbers, size, distinct + 1)
+                place = growing_slot(table, size, mix(key))
                 if table[place] == 0:
                     table[place], numbers[place], keys[distinct] = mix(key), distinct, key
+                    rows[distinct, OCCURRENCES] = rows[distinct, DOCUMENTS] = rows[distinct, TITLES] = 0
+                    latest[distinct] = -1
                     distinct += 1
                 pair = numbers[place]
                 rows[pair, OCCURRENCES] += 1

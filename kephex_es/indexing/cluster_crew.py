@@ -132,7 +132,8 @@ def _for_workers(connection: Connection, cluster: Cluster, notify: Callable[[str
 def _read(share: Share, target: Target, layout: Layout, is_empty: bool) -> Iterator[list[Document] | Reading]:
     """The batches of `share`, and then a `Reading`."""
     reading = Reading([], [], [])
-    for documents in batches(documents_of(share.read(once(reading.notices.append)), reading.rejects.append)):
+    records = share.read(once(reading.notices.append))
+    for documents in batches(documents_of(records, reading.rejects.append), workers=1):  # the same on any machine
         reading.standings.append(
             steps.compare(documents, list(map(target.digest, documents)), target, layout, is_empty)
         )

@@ -38,7 +38,7 @@ def word_network(
         rows = _leading_rows(corpus, size)
         positions = np.full(len(corpus.df), -1)
         positions[rows] = np.arange(len(rows))
-        stored = (surveyed.spool[place][1] for place in surveyed.places)
+        stored = (part()[1] for part in surveyed.parts)
         labels = usual_spellings((batch, positions[corpus.rows(batch.words.id)]) for batch in stored)
 
     graph, names = _among(corpus, rows), corpus.names(rows)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kephex_es.analysis.batch import Tokens, Words
-from kephex_es.analysis.kernels import Array, capacity, kernel, mix, slot, step
+from kephex_es.analysis.kernels import Array, ahead, emptied, grown, kernel, mix, prefetch_slot, room_for, slot, step
 from kephex_es.analysis.lanes import prefetch
 from kephex_es.analysis.roles import BINDING, CONTENT, FIRST, JOINED, LAST, LINKING, MIDDLE
 from kephex_es.analysis.scanner import HEADING, OBLIQUE, SENTENCE
@@ -16,6 +16,8 @@ LONGEST = 5
 ALL = 1 << 30
 OPENING = 250
 """The tokens at the start of a document that are taken to be its summary."""
+_CACHED_SLOTS = 1 << 16
+"""Only a book needs a larger table, which no longer fits in the processor's cache."""
 
 CANDIDATE = np.dtype(
     [("key", "u8"), ("form", "u8")]
@@ -68,7 +70,8 @@ def find(tokens: Tokens, words: Words, most: int | Array) -> Candidates:
 @kernel
 def _find(tokens: Tokens, words: Words, limits: Array, rows: Array, work: Array) -> Array:
     offsets = np.zeros(len(tokens.bounds) + 1, np.int64)
-    table, numbers = np.empty(capacity(len(work)), np.uint64), np.empty(capacity(len(work)), np.int32)
+    table = np.empty(room_for(len(work) + LONGEST), np.uint64)
+    numbers = np.empty(len(table), np.int32)
     openers, histogram = np.empty(len(work), np.int32), np.empty(256, np.int64)
     for document in range(len(tokens.bounds)):
         first, body, end = tokens.bounds[document]
@@ -79,13 +82,36 @@ def _find(tokens: Tokens, words: Words, limits: Array, rows: Array, work: Array)
             openers[count] = token
             count += tokens.role[token] & FIRST
             spans += (tokens.role[token] & FIRST) + (LONGEST - 1) * (tokens.role[token] >= JOINED)
-        own = table[: capacity(2 * spans // 3 + 1)]
-        own[:] = 0
-        found = 0
-        for token in openers[:count]:
-            found = _add_spans_from(tokens, words, token, (first, body, end), own, numbers, work, found)
+        size = emptied(table, 2 * spans // 3)
+        found = _add_spans(tokens, words, openers[:count], (first, body, end), table, numbers, size, work)
         offsets[document + 1] = _keep_likeliest(work[:found], limits[document], histogram, rows, offsets[document])
     return offsets
+
+
+@step
+def _add_spans(
+    tokens: Tokens,
+    words: Words,
+    openers: Array,
+    bounds: tuple[int, int, int],
+    table: Array,
+    numbers: Array,
+    size: int,
+    work: Array,
+) -> int:
+    found = 0
+    for index in range(len(openers)):
+        size = grown(table, numbers, size, found + LONGEST)
+        keys, values = table[size : 2 * size], numbers[size:]
+        if size > _CACHED_SLOTS:
+            soon, key = ahead(openers, index), np.uint64(0)
+            for token in range(soon, min(soon + LONGEST, bounds[2])):
+                if token > soon and not tokens.role[token] & JOINED:
+                    break
+                key = key * words.factor[tokens.word[token]] + words.hash[tokens.word[token]]
+                prefetch_slot(keys, values, mix(key))
+        found = _add_spans_from(tokens, words, openers[index], bounds, keys, values, work, found)
+    return found
 
 
 @step

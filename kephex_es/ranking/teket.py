@@ -8,7 +8,7 @@ import numpy as np
 from kephex_es import languages
 from kephex_es.analysis import Batch
 from kephex_es.analysis.batch import Tokens
-from kephex_es.analysis.kernels import Array, capacity, kernel, mix, slot, step
+from kephex_es.analysis.kernels import Array, emptied, growing_slot, grown, kernel, mix, room_for, step
 from kephex_es.analysis.roles import CONTENT, JOINED
 from kephex_es.analysis.spellings import SINGLE
 from kephex_es.analysis.strings import Strings
@@ -82,7 +82,7 @@ def _phrases(
     longest = len(nodes) // (LONGEST + 1) + 1
     stems, kinds = np.empty(len(tokens.word), np.int32), np.empty(len(tokens.word), np.uint8)
     frequency, roots = np.zeros(len(stem), np.int32), np.zeros(len(stem), np.int32)
-    table, numbers = np.empty(capacity(longest), np.uint64), np.empty(capacity(longest), np.int32)
+    table, numbers = np.empty(room_for(longest), np.uint64), np.empty(room_for(longest), np.int32)
     distinct, sequence = np.empty((longest, 3), np.int32), np.empty(longest, np.int32)
     offsets = np.zeros(len(tokens.bounds) + 1, np.int64)
     found, weights = np.empty((3, 3 * len(stems)), np.int32), np.empty(3 * len(stems), np.float32)
@@ -93,9 +93,7 @@ def _phrases(
             frequency[stems[token]] += 1
             usable = (tokens.role[token] & CONTENT != 0) & (shape[tokens.spelling[token]] & SINGLE == 0)
             kinds[token] = usable * ((tokens.tag[token] <= NAME) + 2 * (tokens.tag[token] == ADJECTIVE))
-        own = table[: capacity(end - first)]
-        own[:] = 0
-        kept, seen = _candidates(stems, kinds, tokens.role, first, end, own, numbers, distinct, sequence)
+        kept, seen = _candidates(stems, kinds, tokens.role, first, end, table, numbers, distinct, sequence)
         _grow_trees(stems, kinds, distinct[:kept], sequence[:seen], lsaf[document], frequency, roots, nodes)
         filled = offsets[document]
         for candidate in range(kept):
@@ -129,6 +127,7 @@ def _candidates(
 ) -> tuple[int, int]:
     """Match `N+A?` and `A?N+`, where `kinds` has 1 for N and 2 for A. Fills the distinct matches, and all in order."""
     kept = seen = 0
+    size = emptied(table, (end - at) // 2)
     while at < end:
         start = at
         at += 1
@@ -143,7 +142,8 @@ def _candidates(
         key = np.uint64(0)
         for token in range(start, at):
             key = mix(key + np.uint64(2 * stems[token] + 2))
-        place = slot(table, key)
+        size = grown(table, numbers, size, kept + 1)
+        place = growing_slot(table, size, key)
         if table[place] == 0:
             table[place], numbers[place] = key, kept
             distinct[kept, _FIRST], distinct[kept, _LENGTH], distinct[kept, _TIMES] = start, at - start, 0
