@@ -9,6 +9,7 @@ from functools import partial
 from itertools import chain, islice, pairwise
 from os import PathLike
 from pathlib import Path
+from threading import Lock
 from typing import Any, TypeVar, overload
 
 from kephex_es import languages, sources
@@ -18,7 +19,7 @@ from kephex_es.documents import Document, Reject, documents_of
 from kephex_es.keyphrases import DetailedKeyphrase, Extracted, Keyphrase
 from kephex_es.pipeline import Spool, batches, ordered_map
 from kephex_es.pipeline.reporting import Progress, no_progress, silence
-from kephex_es.ranking import check_top, rank
+from kephex_es.ranking import Ranked, check_top, rank
 from kephex_es.ranking.positions import positions
 from kephex_es.ranking.reasons import reasons
 from kephex_es.settings import Settings
@@ -84,6 +85,7 @@ def extract_batches(
     progress: Progress = no_progress,
 ) -> Iterator[Result]:
     """What `finish`, which runs on the workers, makes of each batch's results. `notify` hears of their languages."""
+    turn = Lock()
     with (
         survey(documents, settings, workers, partial(_alone, settings=settings, wanted=wanted)) as surveyed,
         progress("Ranking", surveyed.languages.total()) as advance,
@@ -91,9 +93,10 @@ def extract_batches(
 
         def rank_one(part: Part) -> Result:
             ids, batch = part()
-            lists = _lists(batch, surveyed.corpus, settings, wanted)
+            ranked = rank(batch, surveyed.corpus, settings, wanted.top)
             advance(len(batch))
-            return finish(map(Extracted, ids, lists))
+            with turn:  # this needs the GIL throughout, and workers that shared it would stay in step and meet again
+                return finish(map(Extracted, ids, _lists(ranked, surveyed.corpus, settings, wanted)))
 
         yield from ordered_map(rank_one, surveyed.parts, workers)
     for sentence in languages.summary(surveyed.languages):
@@ -147,11 +150,11 @@ def survey(
 
 
 def _alone(batch: Batch, settings: Settings, wanted: Wanted) -> list[list[Keyphrase]]:
-    return _lists(batch, Corpus(count(batch), settings), settings, wanted)
+    corpus = Corpus(count(batch), settings)
+    return _lists(rank(batch, corpus, settings, wanted.top), corpus, settings, wanted)
 
 
-def _lists(batch: Batch, corpus: Corpus, settings: Settings, wanted: Wanted) -> list[list[Keyphrase]]:
-    ranked = rank(batch, corpus, settings, wanted.top)
+def _lists(ranked: Ranked, corpus: Corpus, settings: Settings, wanted: Wanted) -> list[list[Keyphrase]]:
     scores = ranked.scores.astype(float).round(4).clip(1e-4).tolist()
     keyphrases: list[Keyphrase]
     if wanted.positions or wanted.explain:

@@ -31,7 +31,7 @@ def scan(text: Array, kinds: Array, segments: Array, attached: Array) -> tuple[A
         start, limit = segments[index], segments[index + 1] - 1
         firsts[index + 1] = _scan_segment(text, kinds, start, limit, attached, starts, ends, places, firsts[index])
     count = firsts[-1]
-    return starts[:count].copy(), ends[:count].copy(), places[:count].copy(), firsts
+    return starts[:count], ends[:count], places[:count], firsts
 
 
 @step

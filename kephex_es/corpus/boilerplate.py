@@ -3,7 +3,7 @@
 import numpy as np
 
 from kephex_es.analysis.batch import Tokens
-from kephex_es.analysis.kernels import Array, kernel, mix, slot, step
+from kephex_es.analysis.kernels import Array, emptied, growing_slot, grown, kernel, mix, room_for, slot, step
 from kephex_es.analysis.roles import CONTENT
 from kephex_es.analysis.scanner import SENTENCE, TELLING
 from kephex_es.analysis.tagger import NUMBER
@@ -40,15 +40,17 @@ def sentence_at(tokens: Tokens, hashes: Array, start: int, limit: int) -> tuple[
 def count_sentences(tokens: Tokens, hashes: Array, documents: Array) -> tuple[Array, Array]:
     """The hash of each sentence, and a 1 for its first occurrence in a document."""
     keys = np.empty(len(tokens.word) // _FEWEST_WORDS, np.uint64)
-    recent, owners = np.zeros(1 << 12, np.uint64), np.zeros(1 << 12, np.int64)
-    found = 0
+    seen, found = np.empty(room_for(len(keys) + 1), np.uint64), 0
+    unused = np.empty(len(seen), np.uint8)
     for document in documents:
         start, limit = tokens.bounds[document, 0], tokens.bounds[document, 2]
+        size, earlier = emptied(seen, (limit - start) // 16), found
         while start < limit:
             start, key, words = sentence_at(tokens, hashes, start, limit)
-            place = key >> np.uint64(52)  # a repeat is missed only if another sentence of this document took its place
-            if words >= _FEWEST_WORDS and (recent[place] != key or owners[place] != document):
-                recent[place], owners[place], keys[found] = key, document, key
+            size = grown(seen, unused, size, found - earlier + 1)
+            place = growing_slot(seen, size, key)
+            if words >= _FEWEST_WORDS and not seen[place]:
+                seen[place] = keys[found] = key
                 found += 1
     return keys[:found], np.ones((found, 1), np.int64)
 

@@ -4,6 +4,7 @@ import io
 import itertools
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Self
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -28,7 +29,7 @@ MOST_BAGS = 20_000
 """Profiles learn from the bags with the lowest fingerprints."""
 
 _WIDTHS = {"vocabulary": 5, "pairs": 3, "sentences": 1, "members": 3, "usage": 2, "bags": BAG + BAG_SIZE}
-_FEWEST_TO_MERGE = 1_000_000
+_FEWEST_TO_MERGE = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +74,8 @@ class Counts:
     def _merge(cls, parts: list[Self], workers: int | None = 1) -> Self:
         if len(parts) == 1:
             return parts[0]
-        adders: dict[str, Any] = dict.fromkeys(_WIDTHS, Table.total) | {"names": Names.union, "definitions": _add_up}
+        adders: dict[str, Any] = {"names": Names.union, "definitions": _add_up}
+        adders |= dict.fromkeys(_WIDTHS, partial(Table.total, workers=workers))
         sums = ordered_map(lambda name: adders[name]([getattr(part, name) for part in parts]), adders, workers)
         return cls(**dict(zip(adders, sums, strict=True)))
 

@@ -3,7 +3,7 @@
 import gzip
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -18,8 +18,11 @@ FIRST_UNSPACED = min(UNSPACED.replace("-", ""))
 
 _IGNORED = re.compile(r"['’]s$|[\u00ad\u200b\u2060\ufeff]|(?<=i)\u0307")
 _INITIALS = re.compile(r"(?:[^\W\d_]\.){2,}|(?:[^\W\d_]\.)+[^\W\d_]")
+_PLAIN = re.compile(r"[\w-]+|[\d.,]+")
 _JOINERS = re.compile(r"[-‐‑–'’\s]+")
 _SHORTEST_HEAD, _SHORTEST_MODIFIER = 5, 3
+_WORDS_OF_ONE_TEXT = 2_000
+"""More come from a batch, whose own memo holds them."""
 
 
 class Folding:
@@ -29,8 +32,11 @@ class Folding:
         self._shortest: int = facts.get("shortest", 0)
         self._compounds: bool = facts.get("compounds", False)
         self._endings = {ending: base for group, base in facts.get("endings", {}).items() for ending in group.split()}
-        self._last_letters = {ending[-1] for ending in self._endings}
-        self._ending_sizes = sorted({len(ending) for ending in self._endings}, reverse=True)
+        self._ending_sizes = {
+            tail: sorted({len(ending) for ending in self._endings if tail.endswith(ending[-2:])}, reverse=True)
+            for tail in {ending[-size:] for ending in self._endings for size in (1, 2)}
+        }
+        """By a word's last letter or two, the lengths of the endings that it may have."""
         self._elisions = frozenset(elision.removesuffix("'") for elision in elisions)
         self.known = {**learnt, **_pairs(facts.get("irregular", ""))}
         """The base of each form that the endings would get wrong."""
@@ -41,32 +47,35 @@ class Folding:
 
         In a script without spaces each character is a part, so that the result does not depend on a segmenter.
         """
-        if word.isascii() and word.replace("-", "").isalnum():
-            return " ".join(map(self.uninflect, filter(None, word.lower().split("-"))))
+        if word.isascii():
+            return self._fold_part(word.lower())
         word = unicodedata.normalize("NFKC", word).casefold()
         if max(word, default="") >= FIRST_UNSPACED:
             parts = [self._fold_part(part) for part in re.split(f"([{UNSPACED}])", word)]
             return " ".join(filter(None, parts))
-        return self.uninflect(word) if word.isalpha() else self._fold_part(word)
+        return self._fold_part(word)
 
-    def fold_all(self, words: Iterable[str]) -> list[str]:
+    def fold_all(self, words: Sequence[str]) -> list[str]:
         """Lower-case `words`, folded. Most plainly stay as they are, which is quick to see."""
-        known, last_letters, is_simple = self.known, self._last_letters, not self._compounds
+        known, last_letters, is_simple = self.known, self._ending_sizes, not self._compounds
+        fold = self.remembered if len(words) <= _WORDS_OF_ONE_TEXT else self.fold
         return [
             word
             if is_simple and word[-1:] not in last_letters and word.isalnum() and word.isascii() and word not in known
-            else self.remembered(word)
+            else fold(word)
             for word in words
         ]
 
     def _fold_part(self, word: str) -> str:
-        word = _IGNORED.sub("", word)
-        elided, _, rest = word.replace("’", "'").partition("'")
-        if rest and elided in self._elisions:
-            return f"{self.uninflect(elided)} {self._fold_part(rest)}".rstrip()
-        if _INITIALS.fullmatch(word):
-            word = word.replace(".", "")
-        return " ".join([self.uninflect(part) for part in _JOINERS.split(word) if part])
+        if word.isalnum():
+            return self.uninflect(word)
+        if not _PLAIN.fullmatch(word):
+            word = _IGNORED.sub("", word)
+            elided, _, rest = word.replace("’", "'").partition("'")
+            if rest and elided in self._elisions:
+                return f"{self.uninflect(elided)} {self._fold_part(rest)}".rstrip()
+            word = word.replace(".", "") if _INITIALS.fullmatch(word) else _JOINERS.sub("-", word)
+        return " ".join(map(self.uninflect, word.replace("-", " ").split()))
 
     def uninflect(self, word: str) -> str:
         if word in self.known:
@@ -75,8 +84,8 @@ class Folding:
             for start in range(_SHORTEST_MODIFIER, len(word) - _SHORTEST_HEAD + 1):
                 if word[start:] in self.known:
                     return word[:start] + self.known[word[start:]]
-        if word[-1] in self._last_letters and len(word) >= self._shortest and word.isalpha():
-            for size in self._ending_sizes:
+        if (sizes := self._ending_sizes.get(word[-1])) is not None and len(word) >= self._shortest and word.isalpha():
+            for size in self._ending_sizes.get(word[-2:], sizes):
                 if size < len(word) and word[-size:] in self._endings:
                     return word[:-size] + self._endings[word[-size:]]
         return word
