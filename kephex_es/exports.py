@@ -18,7 +18,9 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def json_lines(results: Iterator[Extracted]) -> bytes:
-    return b"".join([orjson.dumps(result, option=orjson.OPT_APPEND_NEWLINE) for result in results])
+    lines = io.BytesIO()  # each that orjson returns has kilobytes to spare, so none is kept
+    lines.writelines(orjson.dumps(result, option=orjson.OPT_APPEND_NEWLINE) for result in results)
+    return lines.getvalue()
 
 
 def csv_header(positions: bool, explain: bool) -> bytes:

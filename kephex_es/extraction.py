@@ -14,6 +14,7 @@ from typing import Any, TypeVar, overload
 
 from kephex_es import languages, sources
 from kephex_es.analysis import Batch, analyse
+from kephex_es.analysis.strings import split
 from kephex_es.corpus import Corpus, Counts, count, share_of
 from kephex_es.documents import Document, Reject, documents_of
 from kephex_es.keyphrases import DetailedKeyphrase, Extracted, Keyphrase
@@ -151,17 +152,19 @@ def survey(
 
 def _alone(batch: Batch, settings: Settings, wanted: Wanted) -> list[list[Keyphrase]]:
     corpus = Corpus(count(batch), settings)
-    return _lists(rank(batch, corpus, settings, wanted.top), corpus, settings, wanted)
+    return list(_lists(rank(batch, corpus, settings, wanted.top), corpus, settings, wanted))
 
 
-def _lists(ranked: Ranked, corpus: Corpus, settings: Settings, wanted: Wanted) -> list[list[Keyphrase]]:
+def _lists(ranked: Ranked, corpus: Corpus, settings: Settings, wanted: Wanted) -> Iterator[list[Keyphrase]]:
+    """Each document's objects are made only when they are asked for, so that they stay in the processor's cache."""
     scores = ranked.scores.astype(float).round(4).clip(1e-4).tolist()
-    keyphrases: list[Keyphrase]
-    if wanted.positions or wanted.explain:
-        absent = [None] * len(scores)
-        found = positions(ranked) if wanted.positions else absent
-        why = reasons(ranked, corpus, settings, wanted.top) if wanted.explain else absent
-        keyphrases = list(map(DetailedKeyphrase, ranked.phrases, scores, found, why))
-    else:
-        keyphrases = list(map(Keyphrase, ranked.phrases, scores))
-    return [keyphrases[start:end] for start, end in pairwise(ranked.offsets.tolist())]
+    absent = [None] * len(scores)
+    found = positions(ranked) if wanted.positions else absent
+    why = reasons(ranked, corpus, settings, wanted.top) if wanted.explain else absent
+    for (start, end), joined in zip(
+        pairwise(ranked.offsets.tolist()), ranked.written.grouped(ranked.offsets), strict=True
+    ):
+        if wanted.positions or wanted.explain:
+            yield list(map(DetailedKeyphrase, split(joined), scores[start:end], found[start:end], why[start:end]))
+        else:
+            yield list(map(Keyphrase, split(joined), scores[start:end]))
