@@ -86,9 +86,9 @@ def extract_batches(
     progress: Progress = no_progress,
 ) -> Iterator[Result]:
     """What `finish`, which runs on the workers, makes of each batch's results. `notify` hears of their languages."""
-    turn = Lock()
+    turn, rehearse = Lock(), partial(_alone, settings=settings, wanted=wanted)
     with (
-        survey(documents, settings, workers, partial(_alone, settings=settings, wanted=wanted)) as surveyed,
+        survey(documents, settings, workers, rehearse, wanted.positions) as surveyed,
         progress("Ranking", surveyed.languages.total()) as advance,
     ):
 
@@ -120,6 +120,7 @@ def survey(
     settings: Settings,
     workers: int | None,
     rehearse: Callable[[Batch], object] | None = None,
+    positions: bool = False,
 ) -> Iterator[Survey]:
     """Loading kernels is work for one core. So `rehearse` is given a scrap of a long input, and runs beside this."""
     groups = batches(documents, workers)
@@ -131,7 +132,7 @@ def survey(
 
         def analyse_one(documents: list[Document]) -> tuple[Part, Batch, Counts]:
             batch = analyse(documents, settings)
-            held = [document.id for document in documents], batch
+            held = [document.id for document in documents], batch if positions else batch.without_positions()
             part = partial(spool.__getitem__, spool.append(held)) if first[1:] else lambda: held
             return part, batch, count(batch) if share_of(words) == 1 else Counts.empty()
 
