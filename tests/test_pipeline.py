@@ -35,6 +35,15 @@ def test_batches_grow_in_a_long_run_unless_many_workers_hold_one(workers, larges
     assert [document for batch in made for document in batch] == documents
 
 
+@pytest.mark.parametrize(
+    ("count", "workers", "sizes"),
+    [(200, 1, [80, 80, 40]), (200, 2, [80, 80, 20, 20]), (90, 3, [30, 30, 30]), (15, 4, [10, 5]), (0, 2, [])],
+)
+def test_the_last_documents_are_shared_out_evenly_unless_they_are_few(count, workers, sizes, monkeypatch):
+    monkeypatch.setattr(batching, "BATCH_CHARACTERS", 80)
+    assert list(map(len, batches([Document("", "", "x")] * count, workers))) == sizes
+
+
 @pytest.mark.parametrize("text", ["", "Wind farms 😀 feed the grid.", " ".join(map(str, range(70_000)))], ids=len)
 def test_a_batch_comes_back_from_disk_with_its_numbers_and_their_types(text):
     def columns(batch):

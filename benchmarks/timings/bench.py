@@ -83,9 +83,11 @@ class Bench:
         return self.inputs.generated(self.inputs.scaled(size))
 
     def settle(self) -> None:
-        """Wait until the engine has finished merging what was loaded."""
-        while self.connection.request("GET", "/_stats/merge")["_all"]["total"]["merges"]["current"]:
+        """Wait until the engine has finished merging what was loaded, and searches the merged segments."""
+        ours = "/kephex-benchmark-*,kephex-eval-*"
+        while self.connection.request("GET", f"{ours}/_stats/merge")["_all"]["total"]["merges"]["current"]:
             time.sleep(0.5)
+        self.connection.request("POST", f"{ours}/_refresh")
 
     def loaded(self, size: int) -> tuple[Index, float]:
         """An index of generated abstracts, and the seconds that `kephex index` took to fill it."""

@@ -46,6 +46,7 @@ def related(bench: Bench) -> None:
         ids = [record["id"] for record in source]
         asked = random.Random(0).sample(ids, min(len(ids), max(ASKED, bench.inputs.scaled(MOST_QUESTIONS))))
         with more_like_this(documents_of(read(source.path)), bench.connection, "en") as rivals:
+            bench.settle()
             methods = {"kephex": partial(_related_ids, index), RIVAL: rivals[RIVAL]}
             ours, theirs = compare(methods, {id: {id} for id in asked})
         row(

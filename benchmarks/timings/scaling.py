@@ -22,7 +22,7 @@ def growth(bench: Bench) -> None:
     table("Ten times the input, without start-up", "Job", "Words", "Seconds", "Words", "Seconds", "Times as long")
     extract_all(inputs.page().path)
     for name, (small, large) in pairs.items():
-        short, long = seconds(partial(extract_all, small.path), bench.rounds), seconds(partial(extract_all, large.path))
+        short, long = (seconds(partial(extract_all, each.path), bench.rounds) for each in (small, large))
         row(name, small.words, short, large.words, long, at_most(long / short, 12))
     times = [bench.loaded(size)[1] for size in (SMALL, LARGE)]
     start_up = run(bench.on(bench.new_index(), "index", inputs.page().path))

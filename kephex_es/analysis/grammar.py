@@ -7,7 +7,7 @@ from kephex_es.analysis.kernels import Array, kernel
 from kephex_es.analysis.lexicon import ARTICLE, COMPOUNDING, FILLER, GOVERNING, Lexicon
 from kephex_es.analysis.roles import BINDING, CONTENT, FIRST, JOINED, LAST, LINKING
 from kephex_es.analysis.scanner import BREAK, GLUED, OBLIQUE
-from kephex_es.analysis.spellings import CAPITAL, INNER_CAPITAL, Spellings
+from kephex_es.analysis.spellings import BRACKET, CAPITAL, INNER_CAPITAL, Spellings
 from kephex_es.analysis.tagger import ADJECTIVE, NAME, NOUN, NUMBER, PARTICIPLE, TAG_COUNT, TAGS
 
 
@@ -74,6 +74,8 @@ def mark_oblique(tokens: Tokens, spellings: Spellings, lexicon: Lexicon) -> None
 
 def telling_shapes(shape: Array, spellings: Spellings, lexicon: Lexicon) -> Array:
     """The shapes as rankers should see them: where every noun has a capital, only that of a known name counts."""
+    points, starts = spellings.texts
+    shape = shape | (points[starts[:-1]] == ord("(")) * np.uint16(BRACKET)
     if not lexicon.language.phrases.get("capital_nouns"):
         return shape
     is_name = (spellings.entry["tags"] == 1 << NAME) | (shape & INNER_CAPITAL > 0)

@@ -18,7 +18,7 @@ LETTER, DIGIT, CAPITAL, UPPER, INNER_CAPITAL, HYPHENATED, SINGLE, FULL_STOP, TER
 )
 """A spelling's shape: has a letter; has a digit; starts with a capital; has several capitals and no small letter; has a
 capital after its start; has a hyphen; is one letter; is a word that ends in a full stop; ends a sentence; is a host or
-file name, or a quantity such as "10km"; opens a round bracket."""
+file name, or a quantity such as "10km"; opens a round bracket, which only rankers are told."""
 
 _WRAP = re.compile(r"([-‐‑–\u00ad])\s+")
 _TERMINALS = tuple(map(ord, ".!?…。।؟"))
@@ -124,5 +124,5 @@ def _shapes(points: Array, starts: Array, kinds: Array) -> Array:
             shape |= FULL_STOP if points[end - 1] == ord(".") else 0
         elif end > start and points[start] in _TERMINALS:
             shape |= TERMINAL
-        shapes[index] = shape | (BRACKET if points[start] == ord("(") else 0)
+        shapes[index] = shape
     return shapes

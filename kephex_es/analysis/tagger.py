@@ -11,7 +11,7 @@ import numpy as np
 from kephex_es.analysis import lanes
 from kephex_es.analysis.kernels import Array, ahead, kernel, mix, step
 from kephex_es.analysis.scanner import SENTENCE
-from kephex_es.analysis.spellings import BRACKET, CAPITAL, Spellings
+from kephex_es.analysis.spellings import CAPITAL, Spellings
 from kephex_es.analysis.strings import extend
 
 TAGS = (
@@ -56,7 +56,7 @@ def _spelling_features(
         beginning = np.uint64(0)
         for at in range(start, min(end, start + 3)):
             beginning = extend(beginning, points[at])
-        entry, word, form = entries[index], hashes[index], shape[index] & ~BRACKET  # the models were trained without it
+        entry, word, form = entries[index], hashes[index], shape[index]
         kind = kinds[index] = _pair(entry.tags, form & CAPITAL) if entry.tags else _pair(endings[2], form)
         values = (
             *(word, endings[1], endings[2], endings[3], endings[4], endings[5], beginning, kind),

@@ -71,9 +71,10 @@ def _between(similarity: Similarity, larger: Array, smaller: Array, order: Array
         first, second = larger[order[index]], smaller[order[index]]
         if second < 0:
             continue
-        for column in (factors, shares):
-            prefetch(column, starts[smaller[order[min(index + 1, len(order) - 1)]]])
-        prefetch(targets, starts[smaller[order[min(index + 1, len(order) - 1)]]])
+        soon = starts[smaller[order[min(index + 1, len(order) - 1)]]]
+        prefetch(factors, soon)
+        prefetch(shares, soon)
+        prefetch(targets, soon)
         start, end = np.uint64(starts[first]), np.uint64(starts[first + 1])
         if first != noted:
             noted = first

@@ -28,7 +28,7 @@ class Table(NamedTuple):
         limits = longest[np.arange(1, ranges) * len(longest) // ranges]
         cuts = [[0, *np.searchsorted(table.keys, limits).tolist(), len(table.keys)] for table in tables]
 
-        def add_range(at: int) -> Self:
+        def add_range(at: int) -> Table:
             parts = [
                 [column[own[at] : own[at + 1]] for column in table] for table, own in zip(tables, cuts, strict=True)
             ]

@@ -17,9 +17,10 @@ class Outsiders:
     def __init__(self, connection: Connection, layout: Layout) -> None:
         self.layout = layout
         self._annotator = Annotator(store.load_counts(connection, layout), layout.settings)
+        self._own_forms = FacetValues({})
 
     def as_if_stored(self, title: str, text: str) -> Json:
         [document] = documents_of(sources.read([{"id": "text", "title": title, "text": text}], _FIELDS))
         batch = analyse([document], self.layout.settings)
-        [added] = self._annotator.annotations(self._annotator.rank(batch)).fields(FacetValues({}))
+        [added] = self._annotator.annotations(self._annotator.rank(batch)).fields(self._own_forms)
         return {"kephex": added}

@@ -15,7 +15,8 @@ from kephex_es.corpus.similarity import between
 from kephex_es.corpus.tally import ends_pair, pair_key
 from kephex_es.ranking.signals import Evidence
 
-_DF, _COHESION, _PMI, _TITLE_RATE, _OTHER_TITLE_RATE, _IN_FOREST = range(6)
+_DF, _COHESION, _PMI, _IN_FOREST, _TITLE_RATE = range(5)
+"""The last has two columns: for a document whose title lacks the pair, and for one whose title has it."""
 
 
 class Bonds(NamedTuple):
@@ -64,7 +65,7 @@ def _pairs(tokens: Tokens, ids: Array, nodes: Array, candidates: Array) -> tuple
 
 @kernel
 def _describe(words: Array, found: Array, counts: Array, edges: Array, evidence: Evidence) -> Array:
-    rows = np.empty((len(words), _IN_FOREST + 1), np.float32)
+    rows = np.empty((len(words), _TITLE_RATE + 2), np.float32)
     for pair in range(len(rows)):
         prefetch(counts, ahead(found, pair) * counts.shape[1])
         own, out = counts[found[pair]], rows[pair]

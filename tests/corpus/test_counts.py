@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from kephex_es.analysis import analyse
-from kephex_es.corpus import Corpus, Counts, Size, additions, count, removals, tally
+from kephex_es.corpus import Corpus, Counts, Size, additions, count, removals, table, tally
 from kephex_es.corpus import counts as counts_module
 from kephex_es.corpus.counts import REPRESENTED
 from kephex_es.documents import Document
@@ -41,6 +41,7 @@ def batches(documents, seed):
 @seeded
 def test_any_order_and_batching_gives_the_same_bytes(seed, monkeypatch):
     monkeypatch.setattr(counts_module, "_FEWEST_TO_MERGE", 10**seed)
+    monkeypatch.setattr(table, "_ROWS_AT_ONCE", 200 << 2 * seed)
     whole, parts = counted(DOCUMENTS), list(map(count_all, batches(DOCUMENTS, seed)))
     assert whole.documents == len(DOCUMENTS)
     assert sorted(whole.definitions.values())[-2:] == [16, 16]

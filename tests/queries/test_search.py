@@ -128,6 +128,11 @@ def test_words_are_marked_in_any_case_after_a_letter_that_grows_in_lower_case():
     assert marked(Highlighter("pump izmir", "en").whole("İİ İzmir's PUMPS")) == ["İzmir's", "PUMPS"]
 
 
+def test_words_are_marked_in_order_wherever_their_first_letters_overlap():
+    found = Highlighter("anagram nab c", "en").whole("banana nabs an anagram in C, nab")
+    assert marked(found) == ["nabs", "anagram", "C", "nab"]
+
+
 @pytest.mark.parametrize("typed", ["\u00b5mol", "\u03bcmol"])
 def test_both_spellings_of_micro_are_marked(typed):
     assert len(marked(Highlighter(typed, "en").whole("5 \u00b5mol and 5 \u03bcmol"))) == 2
