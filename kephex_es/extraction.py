@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain, islice, pairwise
+from itertools import chain, islice, pairwise, starmap
 from os import PathLike
 from pathlib import Path
 from threading import Lock
@@ -20,7 +20,7 @@ from kephex_es.documents import Document, Reject, documents_of
 from kephex_es.keyphrases import DetailedKeyphrase, Extracted, Keyphrase
 from kephex_es.pipeline import Spool, batches, ordered_map
 from kephex_es.pipeline.reporting import Progress, no_progress, silence
-from kephex_es.ranking import Ranked, check_top, rank
+from kephex_es.ranking import check_top, rank
 from kephex_es.ranking.positions import positions
 from kephex_es.ranking.reasons import reasons
 from kephex_es.settings import Settings
@@ -94,10 +94,10 @@ def extract_batches(
 
         def rank_one(part: Part) -> Result:
             ids, batch = part()
-            ranked = rank(batch, surveyed.corpus, settings, wanted.top)
+            lists = _lists(batch, surveyed.corpus, settings, wanted)
             advance(len(batch))
             with turn:  # this needs the GIL throughout, and workers that shared it would stay in step and meet again
-                return finish(map(Extracted, ids, _lists(ranked, surveyed.corpus, settings, wanted)))
+                return finish(map(Extracted, ids, lists))
 
         yield from ordered_map(rank_one, surveyed.parts, workers)
     for sentence in languages.summary(surveyed.languages):
@@ -152,20 +152,20 @@ def survey(
 
 
 def _alone(batch: Batch, settings: Settings, wanted: Wanted) -> list[list[Keyphrase]]:
-    corpus = Corpus(count(batch), settings)
-    return list(_lists(rank(batch, corpus, settings, wanted.top), corpus, settings, wanted))
+    return list(_lists(batch, Corpus(count(batch), settings), settings, wanted))
 
 
-def _lists(ranked: Ranked, corpus: Corpus, settings: Settings, wanted: Wanted) -> Iterator[list[Keyphrase]]:
-    """Each document's objects are made only when they are asked for, so that they stay in the processor's cache."""
+def _lists(batch: Batch, corpus: Corpus, settings: Settings, wanted: Wanted) -> Iterator[list[Keyphrase]]:
+    """Ranks at once, but makes each document's objects only when asked, so that they stay in the processor's cache."""
+    ranked = rank(batch, corpus, settings, wanted.top)
     scores = ranked.scores.astype(float).round(4).clip(1e-4).tolist()
     absent = [None] * len(scores)
     found = positions(ranked) if wanted.positions else absent
     why = reasons(ranked, corpus, settings, wanted.top) if wanted.explain else absent
-    for (start, end), joined in zip(
-        pairwise(ranked.offsets.tolist()), ranked.written.grouped(ranked.offsets), strict=True
-    ):
+
+    def list_of(phrases: str, own: slice) -> list[Keyphrase]:
         if wanted.positions or wanted.explain:
-            yield list(map(DetailedKeyphrase, split(joined), scores[start:end], found[start:end], why[start:end]))
-        else:
-            yield list(map(Keyphrase, split(joined), scores[start:end]))
+            return list(map(DetailedKeyphrase, split(phrases), scores[own], found[own], why[own]))
+        return list(map(Keyphrase, split(phrases), scores[own]))
+
+    return map(list_of, ranked.written.grouped(ranked.offsets), starmap(slice, pairwise(ranked.offsets.tolist())))

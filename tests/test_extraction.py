@@ -7,6 +7,7 @@ import kephex_es as kephex
 from kephex_es import languages
 from kephex_es.corpus import tally
 from kephex_es.pipeline import batching
+from kephex_es.ranking import model
 from support.indices import ARTICLES
 
 METHODS = ["blend", "teket", "soc-pmi", "tfidf"]
@@ -47,6 +48,12 @@ def test_a_collection_that_outgrows_the_model_is_sampled_alike_in_any_batches(mo
     sampled = by_id(ARTICLES, workers=1)
     monkeypatch.setattr(batching, "BATCH_DOCUMENTS", 7)
     assert by_id(ARTICLES[::-1], workers=3) == sampled != whole
+
+
+def test_threads_that_each_load_the_model_rank_alike(monkeypatch):
+    expected = by_id(ARTICLES, workers=1)
+    monkeypatch.setattr(model, "_shipped", model._shipped.__wrapped__)  # as when they all find the cache empty
+    assert by_id(ARTICLES, workers=2) == expected
 
 
 def test_one_text_gives_what_a_collection_of_one_does():

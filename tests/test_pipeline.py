@@ -44,6 +44,12 @@ def test_the_last_documents_are_shared_out_evenly_unless_they_are_few(count, wor
     assert list(map(len, batches([Document("", "", "x")] * count, workers))) == sizes
 
 
+def test_sharing_out_puts_no_more_beside_a_huge_document(monkeypatch):
+    monkeypatch.setattr(batching, "BATCH_CHARACTERS", 10)
+    documents = [Document("", "", "x" * size) for size in [1] * 30 + [1000]]
+    assert list(map(len, batches(documents, 8))) == [10, 10, 10, 1]
+
+
 @pytest.mark.parametrize("text", ["", "Wind farms 😀 feed the grid.", " ".join(map(str, range(70_000)))], ids=len)
 def test_a_batch_comes_back_from_disk_with_its_numbers_and_their_types(text):
     def columns(batch):

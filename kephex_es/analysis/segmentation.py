@@ -35,7 +35,6 @@ def scan_unspaced(text: Array, segments: Array, attached: Array, code: str) -> t
     cuts = cuts[(kinds[text[cuts - 1]] > characters.NEWLINE) & (kinds[text[cuts]] > characters.NEWLINE)]
 
     spaced = np.insert(text, cuts, ord(" "))
-    spaced.flags.writeable = False  # as `text` is, or the scanner would be compiled again
     starts, ends, places, firsts = scan(spaced, kinds, segments + np.searchsorted(cuts, segments), attached)
     spaces = cuts + np.arange(len(cuts))
     after_cuts = np.flatnonzero(np.isin(starts - 1, spaces))

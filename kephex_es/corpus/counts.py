@@ -4,8 +4,7 @@ import io
 import itertools
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import partial
-from typing import Any, Self
+from typing import Self
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
@@ -15,7 +14,7 @@ from kephex_es.analysis.strings import END, Strings
 from kephex_es.corpus.definitions import Definition
 from kephex_es.corpus.names import Names
 from kephex_es.corpus.table import Table
-from kephex_es.pipeline import ordered_map
+from kephex_es.pipeline import side_by_side
 
 OCCURRENCES, DOCUMENTS, TITLES, SQUARES, ENTROPY = range(5)
 """The columns of `vocabulary`, the last two being Σf² and Σf·ln f over documents. `pairs` has three, `usage` two."""
@@ -74,10 +73,12 @@ class Counts:
     def _merge(cls, parts: list[Self], workers: int | None = 1) -> Self:
         if len(parts) == 1:
             return parts[0]
-        adders: dict[str, Any] = {"names": Names.union, "definitions": _add_up}
-        adders |= dict.fromkeys(_WIDTHS, partial(Table.total, workers=workers))
-        sums = ordered_map(lambda name: adders[name]([getattr(part, name) for part in parts]), adders, workers)
-        return cls(**dict(zip(adders, sums, strict=True)))
+        tables, (names, definitions) = side_by_side(
+            lambda: {name: Table.total([getattr(part, name) for part in parts], workers) for name in _WIDTHS},
+            lambda: (Names.union([part.names for part in parts]), _add_up([part.definitions for part in parts])),
+            workers,
+        )
+        return cls(**tables, names=names, definitions=definitions)
 
     def __add__(self, other: Self) -> Self:
         return self._merge([self, other])

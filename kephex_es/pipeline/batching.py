@@ -1,7 +1,7 @@
 """Cutting a stream of documents into units of work."""
 
 from collections.abc import Iterable, Iterator
-from itertools import count, islice, repeat
+from itertools import count, repeat
 
 from kephex_es.documents import Document
 from kephex_es.pipeline.workers import threads
@@ -23,13 +23,15 @@ def batches(documents: Iterable[Document], workers: int | None = None) -> Iterat
     workers = threads(workers)
     most_growth = min(max(_GROWTH_SHARED // workers, 1), MOST_GROWTH)
     full = _cut(documents, (BATCH_CHARACTERS * min(1 + made // _BATCHES_A_STEP, most_growth) for made in count()))
-    turn = list(islice(full, workers))
-    for following in full:
-        yield from turn
-        turn = [following, *islice(full, workers - 1)]
+    turn: list[list[Document]] = []
+    for batch in full:
+        if len(turn) == workers:
+            yield from turn
+            turn = []
+        turn.append(batch)
     last = [document for batch in turn for document in batch]
     share = sum(len(document.title) + len(document.text) for document in last) / workers
-    yield from _cut(last, repeat(max(share, _SMALLEST_SHARE * BATCH_CHARACTERS)))
+    yield from _cut(last, repeat(min(max(share, _SMALLEST_SHARE * BATCH_CHARACTERS), most_growth * BATCH_CHARACTERS)))
 
 
 def _cut(documents: Iterable[Document], limits: Iterator[float]) -> Iterator[list[Document]]:

@@ -129,4 +129,4 @@ def _segments(text: str, matches: Iterable[Span], start: int, end: int) -> list[
             segments.append(Segment(text[start:first]))
         segments.append(Segment(text[first:last], True))
         start = last
-    return [*segments, Segment(text[start:end])] if start < end else segments
+    return [*segments, Segment(text[start:end])] if text[start:end] else segments

@@ -65,7 +65,7 @@ class Facets:
     timeline: Timeline | None = None
 
 
-@dataclass  # a page has about a hundred, and frozen ones with slots take twice as long to make and to serialise
+@dataclass(unsafe_hash=True)  # a page has a hundred, and frozen ones with slots take twice as long to make and send
 class Segment:
     """A piece of plain text. Joined in order, the segments of a passage are the passage."""
 

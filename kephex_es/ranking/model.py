@@ -2,7 +2,7 @@
 
 import io
 import zipfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from pathlib import Path
@@ -25,10 +25,11 @@ class Model:
     network: Network
     labels: Table
     """The counts behind `priors`. Those of a user's model come on top of the shipped model's."""
+    is_shipped: bool = False
 
     @cached_property
     def priors(self) -> Priors:
-        return Priors.of(self.labels if self is load(None) else Table.total([load(None).labels, self.labels]))
+        return Priors.of(self.labels if self.is_shipped else Table.total([load(None).labels, self.labels]))
 
     def to_bytes(self) -> bytes:
         archive = io.BytesIO()
@@ -57,7 +58,7 @@ class Model:
         return cls(Network(by_signal, second, output), labels)
 
 
-_shipped = lru_cache(1)(lambda: Model.from_bytes(SHIPPED.read_bytes()))
+_shipped = lru_cache(1)(lambda: replace(Model.from_bytes(SHIPPED.read_bytes()), is_shipped=True))
 _given = lru_cache(4)(Model.from_bytes)
 
 

@@ -148,4 +148,6 @@ def test_marks_cover_whole_phrases_in_any_form():
 @settings(derandomize=True, max_examples=150)
 @given(st.text("ab c.+'İß<\n\u0301", max_size=12), st.text("ab c.+'İß<\n\u0301", max_size=60))
 def test_segments_join_to_the_text(query, text):
-    assert "".join(segment.text for segment in Highlighter(query, "en").whole(text)) == text
+    highlighter = Highlighter(query, "en")
+    assert "".join(segment.text for segment in highlighter.whole(text)) == text
+    assert all(segment.text for segment in highlighter.whole(text) + highlighter.snippet(f"{text} {query}"))
