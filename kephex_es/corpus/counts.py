@@ -73,12 +73,12 @@ class Counts:
     def _merge(cls, parts: list[Self], workers: int | None = 1) -> Self:
         if len(parts) == 1:
             return parts[0]
-        tables, (names, definitions) = side_by_side(
+        tables, others = side_by_side(
             lambda: {name: Table.total([getattr(part, name) for part in parts], workers) for name in _WIDTHS},
             lambda: (Names.union([part.names for part in parts]), _add_up([part.definitions for part in parts])),
             workers,
         )
-        return cls(**tables, names=names, definitions=definitions)
+        return cls(**tables, names=others[0], definitions=others[1])
 
     def __add__(self, other: Self) -> Self:
         return self._merge([self, other])
