@@ -8,8 +8,8 @@ from typing import Self
 import numpy as np
 
 from kephex_es import languages
+from kephex_es.analysis.folder import Folder
 from kephex_es.analysis.kernels import Array, look_up, table_of
-from kephex_es.analysis.memo import Memo
 from kephex_es.analysis.strings import Strings
 
 STOP, ACRONYM, LINK, ARTICLE, ABBREVIATION, VAGUE, FILLER, EPONYM, BYLINE, COMPOUNDING, GOVERNING = (
@@ -68,8 +68,8 @@ class Lexicon:
         return bits[look_up(table, positions, hashes)]
 
     @cached_property
-    def fold(self) -> Memo:
-        return Memo(self.language.folding.fold_all)
+    def fold(self) -> Folder:
+        return Folder(self.language.folding)
 
     @cached_property
     def packed(self) -> Array:

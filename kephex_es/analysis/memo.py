@@ -9,7 +9,7 @@ from kephex_es.analysis.kernels import Array, look_up, table_of
 from kephex_es.analysis.strings import Strings
 
 MOST_WORDS = 1 << 18
-FEWEST_WORDS = 2_000
+FEWEST_WORDS = 500
 """With fewer, as in a single text, looking for them costs more than it saves."""
 
 

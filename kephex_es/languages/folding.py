@@ -21,7 +21,7 @@ _INITIALS = re.compile(r"(?:[^\W\d_]\.){2,}|(?:[^\W\d_]\.)+[^\W\d_]")
 _PLAIN = re.compile(r"[\w-]+|[\d.,]+")
 _JOINERS = re.compile(r"[-‐‑–'’\s]+")
 _SHORTEST_HEAD, _SHORTEST_MODIFIER = 5, 3
-_WORDS_OF_ONE_TEXT = 2_000
+_WORDS_OF_ONE_TEXT = 500
 """More come from a batch, whose own memo holds them."""
 
 
@@ -56,15 +56,11 @@ class Folding:
         return self._fold_part(word)
 
     def fold_all(self, words: Sequence[str]) -> list[str]:
-        """Lower-case `words`, folded. Most plainly stay as they are, which is quick to see."""
-        known, last_letters, is_simple = self.known, self._ending_sizes, not self._compounds
-        fold = self.remembered if len(words) <= _WORDS_OF_ONE_TEXT else self.fold
-        return [
-            word
-            if is_simple and word[-1:] not in last_letters and word.isalnum() and word.isascii() and word not in known
-            else fold(word)
-            for word in words
-        ]
+        return list(map(self.remembered if len(words) <= _WORDS_OF_ONE_TEXT else self.fold, words))
+
+    def may_end_inflected(self, letter: str) -> bool:
+        """Whether a word that ends in `letter`, and is not `known`, can have another base."""
+        return self._compounds or letter in self._ending_sizes
 
     def _fold_part(self, word: str) -> str:
         if word.isalnum():
