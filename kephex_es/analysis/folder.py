@@ -3,7 +3,7 @@
 import numpy as np
 
 from kephex_es.analysis.kernels import Array, kernel, mix, slot, step, table_of
-from kephex_es.analysis.memo import Memo
+from kephex_es.analysis.memo import FEWEST_WORDS, Memo
 from kephex_es.analysis.strings import Strings, extend
 from kephex_es.languages.folding import Folding
 
@@ -15,7 +15,7 @@ class Folder:
     """Gives what `Folding.fold` does. Threads may share it."""
 
     def __init__(self, folding: Folding) -> None:
-        self._memo = Memo(folding.fold_all)
+        self._folding, self._memo = folding, Memo(self._one_by_one)
         self._known = table_of(Strings.of(folding.known).hashes())[0]
         self._may_inflect = np.array([folding.may_end_inflected(chr(point)) for point in range(_ASCII)])
 
@@ -24,6 +24,10 @@ class Folder:
         points, others, places = _sort_out(*words, chosen, self._may_inflect, self._known)
         folded = self._memo(words, chosen[others], hashes[others])
         return Strings.chain([Strings(points, words.starts), folded]).take(places)
+
+    def _one_by_one(self, words: list[str]) -> list[str]:
+        """The memo keeps a batch's words, and the language's own cache those of single texts."""
+        return list(map(self._folding.remembered if len(words) < FEWEST_WORDS else self._folding.fold, words))
 
 
 @kernel

@@ -58,10 +58,7 @@ def spell(text: Array, starts: Array, ends: Array, lexicon: Lexicon) -> tuple[Ar
     lower[as_written], lower[with_capital] = in_lower, in_lower[shouted]
     capital[as_written[shouted]] = with_capital
     shape = _shapes(texts.points, texts.starts, characters.kinds())
-    joined = texts.joined()
-    matches = [match.start() + 1 for pattern in (_ADDRESS, _QUANTITY) for match in pattern.finditer(joined)]
-    no_words = np.searchsorted(texts.starts, matches, "right") - 1
-    shape[no_words[shape[no_words] & CAPITAL == 0]] |= NO_WORD
+    shape[_no_words(texts, shape)] |= NO_WORD
 
     hashes = texts.hashes()[lower]
     rows = lexicon.rows(hashes)
@@ -69,6 +66,16 @@ def spell(text: Array, starts: Array, ends: Array, lexicon: Lexicon) -> tuple[Ar
     rows[compounds] = lexicon.rows(_last_parts(texts.take(lower[compounds])).hashes())
     table = Spellings(texts, shape, lower, capital, hashes, lexicon.listed(hashes), lexicon.entries[rows])
     return as_written[1:][raw_of_token], table
+
+
+def _no_words(texts: Strings, shape: Array) -> Array:
+    """The addresses and quantities. Only the few spellings with a full stop or a digit are searched."""
+    is_suspect = shape & DIGIT > 0
+    is_suspect[texts.owners(np.flatnonzero(texts.points == ord(".")))] = True
+    chosen = np.flatnonzero(is_suspect & (shape & (CAPITAL | LETTER) == LETTER))
+    suspects = texts.take(chosen)
+    joined = END + suspects.joined()
+    return chosen[suspects.owners([match.start() for own in (_ADDRESS, _QUANTITY) for match in own.finditer(joined)])]
 
 
 def _last_parts(compounds: Strings) -> Strings:

@@ -60,6 +60,10 @@ class Strings(NamedTuple):
         chosen[list(texts)] = len(chosen) + np.arange(len(texts))
         return self.chain([self, self.of(texts.values())]).take(chosen)
 
+    def owners(self, places: Array | list[int]) -> Array:
+        """The string that each of these places in `points` belongs to."""
+        return np.searchsorted(self.starts, places, "right") - 1
+
     def joined(self) -> str:
         return decode(self.points)
 

@@ -3,7 +3,7 @@
 import gzip
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -21,8 +21,6 @@ _INITIALS = re.compile(r"(?:[^\W\d_]\.){2,}|(?:[^\W\d_]\.)+[^\W\d_]")
 _PLAIN = re.compile(r"[\w-]+|[\d.,]+")
 _JOINERS = re.compile(r"[-‐‑–'’\s]+")
 _SHORTEST_HEAD, _SHORTEST_MODIFIER = 5, 3
-_WORDS_OF_ONE_TEXT = 500
-"""More come from a batch, whose own memo holds them."""
 
 
 class Folding:
@@ -54,9 +52,6 @@ class Folding:
             parts = [self._fold_part(part) for part in re.split(f"([{UNSPACED}])", word)]
             return " ".join(filter(None, parts))
         return self._fold_part(word)
-
-    def fold_all(self, words: Sequence[str]) -> list[str]:
-        return list(map(self.remembered if len(words) <= _WORDS_OF_ONE_TEXT else self.fold, words))
 
     def may_end_inflected(self, letter: str) -> bool:
         """Whether a word that ends in `letter`, and is not `known`, can have another base."""

@@ -18,7 +18,7 @@ def batches(documents: Iterable[Document], workers: int | None = None) -> Iterat
     """The larger a batch, the less goes on the work done once per distinct word.
 
     The first are smaller, for the sake of short inputs. Each worker holds a batch in memory, so with many of them
-    batches do not grow. The last documents are shared out evenly, so that the workers finish together.
+    batches do not grow. The last documents are shared out evenly in small batches, so that the workers finish together.
     """
     workers = threads(workers)
     most_growth = min(max(_GROWTH_SHARED // workers, 1), MOST_GROWTH)
@@ -30,8 +30,9 @@ def batches(documents: Iterable[Document], workers: int | None = None) -> Iterat
             turn = []
         turn.append(batch)
     last = [document for batch in turn for document in batch]
-    share = sum(len(document.title) + len(document.text) for document in last) / workers
-    yield from _cut(last, repeat(min(max(share, _SMALLEST_SHARE * BATCH_CHARACTERS), most_growth * BATCH_CHARACTERS)))
+    characters = sum(len(document.title) + len(document.text) for document in last)
+    parts = workers * (1 + characters // (workers * BATCH_CHARACTERS))
+    yield from _cut(last, repeat(max(characters / parts, _SMALLEST_SHARE * BATCH_CHARACTERS)))
 
 
 def _cut(documents: Iterable[Document], limits: Iterator[float]) -> Iterator[list[Document]]:

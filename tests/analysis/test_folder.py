@@ -27,7 +27,7 @@ def test_a_batch_is_folded_as_each_word_would_be(code):
 
 def test_only_words_that_may_change_reach_python(monkeypatch):
     folding, asked = languages.load("en").folding, []
-    monkeypatch.setattr(folding, "fold_all", lambda words: asked.extend(words) or words)
+    monkeypatch.setattr(folding, "remembered", lambda word: asked.append(word) or word)
     strings = Strings.of(["wind", "wind-farm", "1,500.5", "b2b", "farms", "mice-like", "u.k.", "café"])
     Folder(folding)(strings, np.arange(8), strings.hashes())
     assert asked == ["farms", "mice-like", "u.k.", "café"]
