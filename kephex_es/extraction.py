@@ -10,7 +10,7 @@ from itertools import chain, islice, pairwise, starmap
 from os import PathLike
 from pathlib import Path
 from threading import Lock
-from typing import Any, TypeVar, overload
+from typing import Any, overload
 
 from kephex_es import languages, sources
 from kephex_es.analysis import Batch, analyse
@@ -25,7 +25,6 @@ from kephex_es.ranking.positions import positions
 from kephex_es.ranking.reasons import reasons
 from kephex_es.settings import Settings
 
-Result = TypeVar("Result")
 Part = Callable[[], tuple[list[str], Batch]]
 """Fetches a batch, with its documents' ids."""
 
@@ -76,7 +75,7 @@ def extract(
     return (result for results in extract_batches(documents, settings, wanted, workers, list) for result in results)
 
 
-def extract_batches(
+def extract_batches[Result](
     documents: Iterable[Document],
     settings: Settings,
     wanted: Wanted,
@@ -97,7 +96,7 @@ def extract_batches(
             lists = _lists(batch, surveyed.corpus, settings, wanted)
             advance(len(batch))
             with turn:  # this needs the GIL throughout, and workers that shared it would stay in step and meet again
-                return finish(map(Extracted, ids, lists))
+                return finish(map(Extracted, ids, lists, strict=True))
 
         yield from ordered_map(rank_one, surveyed.parts, workers)
     for sentence in languages.summary(surveyed.languages):
@@ -165,7 +164,9 @@ def _lists(batch: Batch, corpus: Corpus, settings: Settings, wanted: Wanted) -> 
 
     def list_of(phrases: str, own: slice) -> list[Keyphrase]:
         if wanted.positions or wanted.explain:
-            return list(map(DetailedKeyphrase, split(phrases), scores[own], found[own], why[own]))
-        return list(map(Keyphrase, split(phrases), scores[own]))
+            return list(map(DetailedKeyphrase, split(phrases), scores[own], found[own], why[own], strict=True))
+        return list(map(Keyphrase, split(phrases), scores[own], strict=True))
 
-    return map(list_of, ranked.written.grouped(ranked.offsets), starmap(slice, pairwise(ranked.offsets.tolist())))
+    return map(
+        list_of, ranked.written.grouped(ranked.offsets), starmap(slice, pairwise(ranked.offsets.tolist())), strict=True
+    )

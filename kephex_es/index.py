@@ -170,7 +170,7 @@ class Index(Reader):
 
 def _cluster(
     scheduler: "str | Client | None", notify: Callable[[str], None]
-) -> AbstractContextManager["Cluster | None"]:
+) -> "AbstractContextManager[Cluster | None]":
     if scheduler is None:
         return nullcontext()
     if not find_spec("distributed"):

@@ -47,7 +47,7 @@ def typed(value: str | float | bool) -> tuple[Kind, Any]:
         try:
             moment = datetime.fromisoformat(value)
             moment = moment.astimezone(UTC) if moment.tzinfo else moment
-        except (ValueError, OverflowError):
+        except ValueError, OverflowError:
             return "keyword", value
         return "date", value if len(value) == len("2021-04-05") else moment.isoformat(timespec="milliseconds")
     return "keyword", value

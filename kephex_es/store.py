@@ -6,6 +6,7 @@ Parts are written first and the manifest last, so the model changes in one step 
 import secrets
 from base64 import b64decode, b64encode
 from dataclasses import asdict, dataclass, field, replace
+from itertools import batched
 from typing import TYPE_CHECKING
 
 import orjson
@@ -41,7 +42,7 @@ class Manifest:
     unfinished: str | None = None
     """Set while a run has documents to write: the checksum of its input, or `UNCOUNTED` if the model lacks some."""
 
-    def after(self, changed: int) -> "Manifest":
+    def after(self, changed: int) -> Manifest:
         """This manifest once `changed` more documents are written. If they dwarf the rest, drift starts from them."""
         earlier = self.ranked + self.changes
         if changed >= 10 * earlier:
@@ -101,9 +102,8 @@ class ModelStore:
 
     def _read_part(self, chunks: list[str]) -> bytes:
         data = []
-        for start in range(0, len(chunks), _CHUNKS_A_REQUEST):
-            wanted = {"ids": chunks[start : start + _CHUNKS_A_REQUEST]}
-            for chunk in self._connection.request("POST", path(self._index, "_mget"), wanted)["docs"]:
+        for ids in batched(chunks, _CHUNKS_A_REQUEST):
+            for chunk in self._connection.request("POST", path(self._index, "_mget"), {"ids": ids})["docs"]:
                 if not chunk["found"]:
                     raise self._missing()
                 data.append(b64decode(chunk["_source"]["data"]))

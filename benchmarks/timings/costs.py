@@ -46,7 +46,7 @@ def per_document(bench: Bench) -> None:
     tracemalloc.stop()
     annotator = Annotator(Counts.total(count(each, bag_share=1.0) for each in analysed), layout.settings)
     with charged("Workers: rank and profile"):
-        both = list(map(partial(steps.annotate, annotator), analysed, ledger.live))
+        both = list(map(partial(steps.annotate, annotator), analysed, ledger.live, strict=True))
     ranked, polls = zip(*both, strict=True)
     with charged("Command: tally the forms of phrases"), Ballot(source.documents) as ballot:
         for poll in polls:
@@ -55,7 +55,7 @@ def per_document(bench: Bench) -> None:
     finish = steps.Finish(target, layout, forms)
     finish.actions(pending[0], ranked[0], ledger.live[0])
     with charged("Workers: serialise"):
-        actions = list(map(finish.actions, pending, ranked, ledger.live))
+        actions = list(map(finish.actions, pending, ranked, ledger.live, strict=True))
     stats = bench.connection.request("GET", path(index.name, "_stats", "store"))["_all"]["primaries"]
 
     sizes = {

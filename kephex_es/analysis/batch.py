@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -80,7 +80,7 @@ class Batch:
         columns = [[(_narrow(column), column.dtype) for column in getattr(self, name)] for name in _TABLES]
         return _widened, (columns, self.languages, self.lengths, self.fingerprints)
 
-    def without_positions(self) -> "Batch":
+    def without_positions(self) -> Batch:
         """A third smaller, for where nobody asks where in the text a token stands."""
         none = self.tokens.start[:0].copy()
         return replace(self, tokens=self.tokens._replace(start=none, end=none))
@@ -104,9 +104,6 @@ def _widened(columns: list[list[tuple[Array, Any]]], *others: Any) -> Batch:
         for table, own in zip(_TABLES.values(), columns, strict=True)
     )
     return Batch(*tables, *others)
-
-
-Columns = TypeVar("Columns", Tokens, Words)
 
 
 def merge(parts: Sequence[Batch], order: Array) -> Batch:
@@ -133,5 +130,5 @@ def merge(parts: Sequence[Batch], order: Array) -> Batch:
     )
 
 
-def _concatenate(parts: Sequence[Columns]) -> Columns:
+def _concatenate[Columns: (Tokens, Words)](parts: Sequence[Columns]) -> Columns:
     return type(parts[0])(*map(np.concatenate, zip(*parts, strict=True)))

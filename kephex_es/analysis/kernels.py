@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import numpy as np
@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 from kephex_es.analysis.lanes import prefetch
 
 Array = NDArray[Any]
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 AHEAD = 16
 """How many turns before it needs something a loop prefetches it."""
@@ -22,7 +21,7 @@ _MOST_GUESSED = 1 << 15
 _compile: Any = partial(numba.njit, error_model="numpy", fastmath={"contract"}, no_cfunc_wrapper=True)
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile `function` on first use, keep the result on disk, and run it without the GIL."""
     try:
         return cast(Function, _compile(cache=True, nogil=True)(function))
@@ -30,7 +29,7 @@ def kernel(function: Function) -> Function:
         return cast(Function, _compile(nogil=True)(function))
 
 
-def step(function: Function) -> Function:
+def step[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a part of a kernel that makes no array, and so can skip reference counting. Only kernels call it."""
     return cast(Function, _compile(no_cpython_wrapper=True, _nrt=False, forceinline=True)(function))
 

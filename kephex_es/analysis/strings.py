@@ -51,10 +51,10 @@ class Strings(NamedTuple):
         sizes = np.concatenate([[0], *(np.diff(part.starts) for part in parts)])
         return cls(np.concatenate([part.points for part in parts]), np.cumsum(sizes))
 
-    def take(self, chosen: Array) -> "Strings":
+    def take(self, chosen: Array) -> Strings:
         return Strings(*_take(self.points, self.starts, chosen.astype(np.int64)))
 
-    def replaced(self, texts: Mapping[int, str]) -> "Strings":
+    def replaced(self, texts: Mapping[int, str]) -> Strings:
         """With these `texts` at their positions."""
         chosen = np.arange(len(self.starts) - 1)
         chosen[list(texts)] = len(chosen) + np.arange(len(texts))
@@ -75,7 +75,7 @@ class Strings(NamedTuple):
     def texts(self) -> list[str]:
         return split(self.joined())
 
-    def distinct(self) -> tuple[Array, "Strings"]:
+    def distinct(self) -> tuple[Array, Strings]:
         """For each string its position among the distinct ones, and those."""
         return intern(self.points, self.starts[:-1].astype(np.int32), (self.starts[1:] - 1).astype(np.int32))
 

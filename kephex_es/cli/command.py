@@ -28,7 +28,7 @@ class Command(TyperCommand):
         try:
             super().invoke(ctx)
             sys.stdout.flush()
-        except (Exit, Abort, BadParameter, BrokenPipeError):
+        except Exit, Abort, BadParameter, BrokenPipeError:
             raise  # Typer ends these well, a closed pipe in silence
         except (Exception, KeyboardInterrupt) as error:
             if debug:

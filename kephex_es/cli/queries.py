@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import orjson
 from typer import Argument, Option
@@ -17,8 +17,6 @@ from kephex_es.phrase_files import read_phrases
 
 if TYPE_CHECKING:
     from kephex_es.queries import Reader
-
-Result = TypeVar("Result")
 
 
 def _reader(
@@ -162,7 +160,7 @@ def show(
     (output.emit if as_json else views.document)(_by_id(lambda ids: reader.show(*ids), [id]))
 
 
-def _by_id(ask: Callable[[list[str]], Result], ids: list[str]) -> Result:
+def _by_id[Result](ask: Callable[[list[str]], Result], ids: list[str]) -> Result:
     """Ask about `ids`. A file that was indexed as one document may be named by any path to it."""
     try:
         return ask(ids)

@@ -92,7 +92,7 @@ class Counts:
         if not isinstance(other, Counts):
             return NotImplemented
         own, others = (itertools.chain(*counts._tables.values()) for counts in (self, other))
-        return all(map(np.array_equal, own, others)) and self.definitions == other.definitions
+        return all(map(np.array_equal, own, others, strict=True)) and self.definitions == other.definitions
 
     def __bool__(self) -> bool:
         return self._size > 0

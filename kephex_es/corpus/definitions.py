@@ -31,7 +31,7 @@ class Uses(NamedTuple):
     """0 unless the acronym is defined at this token."""
 
     @classmethod
-    def of(cls, batch: Batch) -> "Uses":
+    def of(cls, batch: Batch) -> Uses:
         return cls(*_uses(batch.tokens, batch.forms))
 
     def distinct(self, batch: Batch) -> tuple[Array, list[Acronym]]:

@@ -19,7 +19,7 @@ class Shortlists(NamedTuple):
     weights: Array
 
     @classmethod
-    def empty(cls, rows: int, length: int) -> "Shortlists":
+    def empty(cls, rows: int, length: int) -> Shortlists:
         return cls(np.zeros((rows, length), np.int32), np.zeros((rows, length), np.float32))
 
 

@@ -150,7 +150,7 @@ def _trusting(ca_file: str | Path) -> ssl.SSLContext:
         context = ssl.create_default_context(cafile=Path(ca_file).expanduser())
     except OSError as error:
         raise UsageError(f"{ca_file} is not a readable PEM certificate: {error.strerror}.") from None
-    # Python 3.13 added this flag, which rejects the authorities that Elasticsearch 8.16 and earlier generate.
+    # This flag rejects the authorities that Elasticsearch 8.16 and earlier generate.
     context.verify_flags &= ~ssl.VERIFY_X509_STRICT
     return context
 

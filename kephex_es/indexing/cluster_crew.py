@@ -91,9 +91,7 @@ class ClusterCrew:
 
         return map(cluster.fetch, self._map(work, rank_batch))
 
-    def write(
-        self, work: Pass, layout: Layout, forms: dict[str, str], lock: WriterLock
-    ) -> Generator[steps.Written, None, None]:
+    def write(self, work: Pass, layout: Layout, forms: dict[str, str], lock: WriterLock) -> Generator[steps.Written]:
         cluster = self._cluster
         finish = cluster.shared(steps.Finish, self._target, layout, forms)
 

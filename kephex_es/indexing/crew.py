@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, closing
 from functools import partial
 from itertools import starmap
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 from kephex_es.annotation import Annotator
 from kephex_es.corpus import Counts, Size, additions
@@ -18,8 +18,6 @@ from kephex_es.indexing.targets import Target
 from kephex_es.layout import Layout
 from kephex_es.pipeline import Spool, batches, in_background, ordered_map
 from kephex_es.settings import Settings
-
-Result = TypeVar("Result")
 
 
 class Crew(Protocol):
@@ -38,7 +36,7 @@ class Crew(Protocol):
 
     def write(
         self, work: Pass, layout: Layout, forms: dict[str, str], lock: WriterLock
-    ) -> Generator[steps.Written, None, None]: ...
+    ) -> Generator[steps.Written]: ...
 
 
 class LocalCrew:
@@ -80,9 +78,7 @@ class LocalCrew:
 
         return self._map(work, rank_batch)
 
-    def write(
-        self, work: Pass, layout: Layout, forms: dict[str, str], lock: WriterLock
-    ) -> Generator[steps.Written, None, None]:
+    def write(self, work: Pass, layout: Layout, forms: dict[str, str], lock: WriterLock) -> Generator[steps.Written]:
         finish = steps.Finish(self._target, layout, forms)
 
         def actions_of(at: int, live: Mask) -> list[Action]:
@@ -94,6 +90,6 @@ class LocalCrew:
         with closing(action for actions in made for action in actions) as stream:
             yield from finish.write(stream)
 
-    def _map(self, work: Pass, step: Callable[[int, Mask], Result]) -> Iterator[Result]:
+    def _map[Result](self, work: Pass, step: Callable[[int, Mask], Result]) -> Iterator[Result]:
         results = ordered_map(lambda item: step(*item), work.chosen.items(), self._options.workers)
         return self._options.tracked(work, results)

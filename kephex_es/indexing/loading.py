@@ -116,7 +116,7 @@ def _or_undo(writer: Writer, layout: Layout) -> Iterator[None]:
     """If the input cannot be read, the index that was made for it is removed while it is still empty."""
     try:
         yield
-    except (Exception, KeyboardInterrupt):
+    except Exception, KeyboardInterrupt:
         with suppress(KephexError):
             writer.lock.check()
             generations.remove(writer.connection, layout.index)

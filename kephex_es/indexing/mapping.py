@@ -49,7 +49,7 @@ class Census:
     values: Counter[tuple[str, Kind]] = field(default_factory=Counter)
 
     @classmethod
-    def of(cls, documents: Sequence[Document], languages: Sequence[str]) -> "Census":
+    def of(cls, documents: Sequence[Document], languages: Sequence[str]) -> Census:
         spoken = list(zip(documents, languages, strict=True))
         return cls(
             Counter(languages),
@@ -58,7 +58,7 @@ class Census:
             Counter(value[:2] for document in documents for value in filterable(document)),
         )
 
-    def update(self, other: "Census") -> None:
+    def update(self, other: Census) -> None:
         for name, counter in vars(self).items():
             counter.update(getattr(other, name))
         if len(self.values) > _MOST_NAMES_COUNTED:

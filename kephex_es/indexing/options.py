@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from kephex_es.pipeline.reporting import Progress, no_progress, silence
 
@@ -11,13 +11,11 @@ if TYPE_CHECKING:
     from kephex_es.indexing.ledger import Mask
     from kephex_es.pipeline.cluster import Cluster
 
-Result = TypeVar("Result")
-
 
 class Pass:
     """The batches in which `masks` choose any document, by their numbers."""
 
-    def __init__(self, description: str, masks: Iterable["Mask"]) -> None:
+    def __init__(self, description: str, masks: "Iterable[Mask]") -> None:
         self.description = description
         self.chosen = {position: mask for position, mask in enumerate(masks) if mask.any()}
 
@@ -30,7 +28,7 @@ class RunOptions:
     progress: Progress = no_progress
     cluster: "Cluster | None" = None
 
-    def tracked(self, work: Pass, results: Iterable[Result]) -> Iterator[Result]:
+    def tracked[Result](self, work: Pass, results: Iterable[Result]) -> Iterator[Result]:
         """`results`, one for each batch of `work`, showing progress by the number of documents in each."""
         sizes = [int(mask.sum()) for mask in work.chosen.values()]
         with (self.progress if sizes else no_progress)(work.description, sum(sizes)) as advance:

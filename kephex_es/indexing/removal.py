@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import batched
 
 from kephex_es.engine import Action, Connection, bulk
 from kephex_es.errors import EngineError
@@ -52,8 +53,8 @@ def _uncount(writer: Writer, layout: Layout, ids: list[str]) -> set[str]:
     found: set[str] = set()
 
     def changes() -> Iterator[Counts]:
-        for start in range(0, len(ids), IDS_A_REQUEST):
-            documents = OwnIndex(writer.connection).old_versions(layout, ids[start : start + IDS_A_REQUEST])
+        for some in batched(ids, IDS_A_REQUEST):
+            documents = OwnIndex(writer.connection).old_versions(layout, some)
             found.update(document.id for document in documents)
             yield uncount(documents, held, layout)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from hashlib import blake2b
+from itertools import batched
 from typing import Any, ClassVar, Protocol
 
 import orjson
@@ -43,8 +44,8 @@ def fetch(
 ) -> list[dict[str, Any]]:
     """Documents as they are now, refreshed or not."""
     hits = []
-    for start in range(0, len(wanted), IDS_A_REQUEST):
-        body = {"docs": wanted[start : start + IDS_A_REQUEST]}
+    for some in batched(wanted, IDS_A_REQUEST):
+        body = {"docs": some}
         hits += connection.request("POST", path(layout.index, "_mget"), body, {"_source_includes": only})["docs"]
     return hits
 

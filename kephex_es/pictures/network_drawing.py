@@ -30,7 +30,7 @@ def draw_network(network: nx.Graph) -> Canvas:
     shares = np.sqrt(shares / shares.max())
     radii, sizes = 2 + 20 * shares, 9 + 7 * shares
 
-    widths = np.maximum(list(map(width_of, labels, sizes)), 2 * radii)
+    widths = np.maximum(list(map(width_of, labels, sizes, strict=True)), 2 * radii)
     boxes = np.column_stack([widths, 2 * radii + sizes]) + _GAP
     height = math.sqrt(_AREA_A_WORD * len(network) / _PROPORTIONS)
     centres = place(arrange(shown, community, _EVENNESS) * (_PROPORTIONS * height, height), boxes)

@@ -10,15 +10,13 @@ from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from functools import cache, cached_property
 from operator import getitem
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import urlsplit
 
 from distributed import Client, Future, KilledWorker
 
 import kephex_es
 from kephex_es.errors import KephexError, UsageError
-
-Tag = TypeVar("Tag")
 
 CONNECT_SECONDS = 10
 LANDING_SECONDS = 30
@@ -87,7 +85,7 @@ class Cluster:
         self._await(future)
         return future.result().open()
 
-    def finished(self, tasks: Iterable[tuple[Future, Tag]]) -> Generator[tuple[Future, Tag], None, None]:
+    def finished[Tag](self, tasks: Iterable[tuple[Future, Tag]]) -> Generator[tuple[Future, Tag]]:
         """`tasks` in order, each once it has ended. Only enough are drawn ahead to keep the workers busy."""
         ahead: deque[tuple[Future, Tag]] = deque()
         try:

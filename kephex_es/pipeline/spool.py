@@ -6,14 +6,12 @@ import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Generic, Self, TypeVar
+from typing import Self
 
 from kephex_es.errors import KephexError
 
-Item = TypeVar("Item")
 
-
-class Spool(Generic[Item]):
+class Spool[Item]:
     """A list on disk that threads may share.
 
     Its file has no name, so nobody else can write to it and the system removes it however the process ends.

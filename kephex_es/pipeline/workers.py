@@ -2,45 +2,37 @@
 
 import os
 import threading
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from operator import call
-from typing import TypeVar, cast
+from typing import cast
 
 from kephex_es.errors import UsageError
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
-
 
 def threads(workers: int | None) -> int:
-    """How many there are to be: by default, one for each core."""
+    """How many there are to be: by default, one for each core that this process may use."""
     if workers is not None and workers < 1:
         raise UsageError(f"workers must be 1 or more, not {workers}.")
-    return workers or os.cpu_count() or 1
+    return workers or os.process_cpu_count() or 1
 
 
-def ordered_map(step: Callable[[Item], Result], items: Iterable[Item], workers: int | None = None) -> Iterator[Result]:
+def ordered_map[Item, Result](
+    step: Callable[[Item], Result], items: Iterable[Item], workers: int | None = None
+) -> Iterator[Result]:
     """`map` on `workers` threads (default: all cores) that reads only a few items ahead of its consumer."""
     workers = threads(workers)
     if workers == 1:
         yield from map(step, items)
         return
     pool = ThreadPoolExecutor(workers)
-    pending: deque[Future[Result]] = deque()
     try:
-        for item in items:
-            pending.append(pool.submit(step, item))
-            if len(pending) > workers + 1:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
+        yield from pool.map(step, items, buffersize=workers + 1)
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def in_background(job: Callable[[], Result]) -> Future[Result]:
+def in_background[Result](job: Callable[[], Result]) -> Future[Result]:
     """Start `job` on a daemon thread: a pool's threads would hold up Ctrl-C until a stalled engine answered."""
     future: Future[Result] = Future()
 
@@ -54,6 +46,8 @@ def in_background(job: Callable[[], Result]) -> Future[Result]:
     return future
 
 
-def side_by_side(one: Callable[[], Item], other: Callable[[], Result], workers: int | None) -> tuple[Item, Result]:
+def side_by_side[Item, Result](
+    one: Callable[[], Item], other: Callable[[], Result], workers: int | None
+) -> tuple[Item, Result]:
     """The results of two jobs, which run at once if there are the `workers`."""
     return cast(tuple[Item, Result], tuple(ordered_map(call, (one, other), workers)))

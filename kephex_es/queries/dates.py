@@ -24,7 +24,7 @@ def span(text: str) -> tuple[int, int] | None:
         if ":" in text:
             start = _moment(datetime.fromisoformat(text))
             return start, start + 1
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         pass
     return None
 

@@ -86,7 +86,7 @@ class Highlighter:
 
 def _are_kin(one: str, other: str, language: str) -> bool:
     """Whether a stemmer would be likely to join two folded words."""
-    shared = sum(takewhile(bool, map(str.__eq__, one, other)))
+    shared = sum(takewhile(bool, map(str.__eq__, one, other, strict=False)))
     endings = {one[shared:], other[shared:]} - {""}
     inflected = shared >= 4 and endings <= {"e", *languages.load(language).family_endings}
     return not endings or inflected or (shared >= 6 and max(map(len, endings)) <= 5)

@@ -157,7 +157,7 @@ class Reader:
         source = self._as_if_stored(target, title, text)
         added = source["kephex"]
         forms = store.stored_forms(self.connection, self.name, added["keys"])
-        added["phrases"] = list(map(forms.get, added["keys"], added["phrases"]))
+        added["phrases"] = list(map(forms.get, added["keys"], added["phrases"], strict=True))
         return _keyphrases(target, source)
 
     def show(self, id: str) -> Stored:

@@ -19,10 +19,10 @@ class Occurrences(NamedTuple):
     which: Array
     """A position among the things that were looked for."""
 
-    def at(self, index: Array) -> "Occurrences":
+    def at(self, index: Array) -> Occurrences:
         return Occurrences(*(column[index] for column in self))
 
-    def then(self, *others: "Occurrences") -> "Occurrences":
+    def then(self, *others: Occurrences) -> Occurrences:
         """These and `others` in the order of their tokens. Of two that cover the same tokens, the one given first."""
         found = Occurrences(*np.concatenate([self, *others], axis=1, dtype=np.int32))
         return found.at(np.unique(found.first.astype(np.int64) << 32 | found.length, return_index=True)[1])

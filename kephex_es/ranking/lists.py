@@ -31,7 +31,7 @@ class Lists:
         """One for each thing that `finder` looks for."""
 
     @staticmethod
-    def of(vocabulary: Vocabulary, codes: list[str], acronyms: Acronyms) -> "Lists":
+    def of(vocabulary: Vocabulary, codes: list[str], acronyms: Acronyms) -> Lists:
         """They are made once for all the batches, and all the calls, that list the same acronyms."""
         listed = {code: _single_words(vocabulary, code) for code in codes}
         pairs: dict[str, list[tuple[str, str]]] = {code: [] for code in codes}

@@ -14,7 +14,7 @@ def positions(ranked: Ranked) -> list[list[Position]]:
     fields = np.where(found.first < tokens.bounds[found.document, 1], "title", "text").tolist()
     starts, ends = tokens.start[found.first].tolist(), tokens.end[found.first + found.length - 1].tolist()
     lists: list[list[Position]] = [[] for _ in ranked.phrases]
-    for entry, position in zip(found.which.tolist(), map(Position, fields, starts, ends), strict=True):
+    for entry, position in zip(found.which.tolist(), map(Position, fields, starts, ends, strict=True), strict=True):
         lists[entry].append(position)
     return lists
 

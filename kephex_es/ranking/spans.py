@@ -19,7 +19,7 @@ class Spans(NamedTuple):
     """How often the phrase occurs in the document."""
     scores: Array
 
-    def scaled(self) -> "Spans":
+    def scaled(self) -> Spans:
         """With each document's scores divided by its highest."""
         sizes = np.diff(self.offsets)
         highest = np.maximum.reduceat(self.scores, self.offsets[:-1][sizes > 0])

@@ -25,5 +25,5 @@ class ReadOptions:
         object.__setattr__(self, "text_fields", tuple(dict.fromkeys(named)))
         try:
             "a".encode(self.encoding or "utf-8")
-        except (LookupError, ValueError):
+        except LookupError, ValueError:
             raise UsageError(f"Unknown encoding {self.encoding!r}. Try utf-8, cp1252, latin-1 or utf-16.") from None

@@ -8,13 +8,13 @@ import os
 import shutil
 import sys
 import zipfile
+from compression import zstd
 
 import pytest
 
 from kephex_es.errors import SourceError, UsageError
 from kephex_es.sources import ReadOptions, limits, read
 
-zstd = pytest.importorskip("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")
 LINES = b'{"id": 1, "text": "one"}\n{"id": 2, "text": "two"}\n'
 
 

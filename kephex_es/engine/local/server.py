@@ -200,7 +200,7 @@ class LocalEngine:
     def _read_record(self) -> _Record:
         try:
             return _Record(*map(int, self._record_file.read_text().split()))
-        except (OSError, ValueError):
+        except OSError, ValueError:
             return _Record()
 
     def _write_record(self, record: _Record) -> None:

@@ -39,6 +39,6 @@ def _front_matter(fence: str, text: str) -> dict[str, Any]:
             if depth > limits.NESTING or isinstance(event, yaml.AliasEvent):  # aliases can stand for billions of values
                 return {}
         stated = yaml.load(text, yaml.CBaseLoader)
-    except (yaml.YAMLError, tomllib.TOMLDecodeError, RecursionError):
+    except yaml.YAMLError, tomllib.TOMLDecodeError, RecursionError:
         return {}
     return stated if isinstance(stated, dict) else {}
