@@ -152,8 +152,9 @@ def test_the_timeline_takes_a_drag_and_a_click(page, site, news):
 def test_a_phone_shows_everything_without_sideways_scrolling_or_colliding_labels(page, site, records):
     page.set_viewport_size(PHONE)
     visit(page, site).get_by_role("link", name="Map").click()
-    expect(page.locator("#map text").nth(24)).to_be_visible()
+    expect(page.locator("#map text").first).to_be_visible()
     boxes = page.eval_on_selector_all("#map text", "all => all.map(each => each.getBoundingClientRect().toJSON())")
+    assert sum(box["width"] for box in boxes) > 5 * PHONE["width"]  # how many labels fit depends on the font
     for a, b in combinations(boxes, 2):
         assert a["right"] <= b["left"] or b["right"] <= a["left"] or a["bottom"] <= b["top"] or b["bottom"] <= a["top"]
     for state in ({"q": "zeppelin", "where": f"section={records[-1]['section']}"}, {"id": records[-1]["id"]}):
