@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from heapq import heappop, heappush
-from itertools import takewhile
+from itertools import accumulate, compress, takewhile
 
 from kephex_es import languages
 from kephex_es.languages.folding import UNSPACED
@@ -14,7 +14,8 @@ SNIPPET = 240
 
 _MARKS = r"\u00ad\u0300-\u036f\u05b0-\u05bd\u064b-\u065f\u0900-\u0963\u0970-\u0dff\u200c"
 _LETTER = rf"(?:[^\W{UNSPACED}]|[{_MARKS}])"
-_WORD = re.compile(rf"[{UNSPACED}]|(?:(?<![\w.])\.)?{_LETTER}+(?:\.{_LETTER}+|['’]s\b)*(?:\+\+|#)?")
+_LETTERS = rf"(?:[^\W{UNSPACED}]++|[{_MARKS}])++"
+_WORD = re.compile(rf"[{UNSPACED}]|(?:(?<![\w.])\.)?+{_LETTERS}(?:\.{_LETTERS}|['’]s\b)*+(?:\+\+|#)?+")
 _WHOLE_WORD = re.compile(f"(?<!{_LETTER})(?:{_WORD.pattern})")  # milliseconds to compile, so no query's pattern has it
 _JOINT = re.compile(r"[-‐‑–'’]|[^\S\n]*\n?[^\S\n]*")
 _SPACES = re.compile(r"\s{2,}|[^\S ]")
@@ -95,17 +96,20 @@ def _are_kin(one: str, other: str, language: str) -> bool:
 def marks(text: str, phrases: Mapping[str, str], codes: list[str]) -> list[Mark]:
     """Where `phrases` (identity to readable form) stand in `text`. Of two that overlap, the first and longest wins."""
     words = list(_WORD.finditer(text))
-    longest = max((key.count(" ") + 1 for key in phrases), default=0)
-    firsts = {key.partition(" ")[0] for key in phrases}
+    beginnings = {beginning for key in phrases for beginning in accumulate(key.split(" "), "{} {}".format)}
     found: list[Mark] = []
     for fold in (languages.load(code).fold for code in codes):
-        folded = [fold(word[0]) for word in words]
-        for first in (place for place, word in enumerate(folded) if word in firsts):
-            for last in range(first, min(first + longest, len(words))):
-                if last > first and not _JOINT.fullmatch(text, words[last - 1].end(), words[last].start()):
-                    break
-                if phrase := phrases.get(" ".join(folded[first : last + 1])):
+        folded = list(map(fold, map(re.Match.group, words)))
+        for first in compress(range(len(words)), map(beginnings.__contains__, folded)):
+            key, last = folded[first], first
+            while True:
+                if phrase := phrases.get(key):
                     found.append(Mark(words[first].start(), words[last].end(), phrase))
+                last += 1
+                if last == len(words) or (key := f"{key} {folded[last]}") not in beginnings:
+                    break
+                if not _JOINT.fullmatch(text, words[last - 1].end(), words[last].start()):
+                    break
     kept: list[Mark] = []
     for mark in sorted(found, key=lambda mark: (mark.start, -mark.end)):
         if not kept or kept[-1].end <= mark.start:

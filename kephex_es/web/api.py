@@ -17,6 +17,7 @@ MOST_RESULTS = 100
 MOST_VALUES = 50
 """How often one parameter may be repeated."""
 LONGEST_TEXT = 300_000
+LARGEST_BODY = 2_000_000
 
 router = APIRouter(prefix="/api", responses={"4XX": {"model": Problem}, "5XX": {"model": Problem}})
 _one_text_at_a_time = threading.Lock()
@@ -125,7 +126,7 @@ def related(request: Request, id: str, phrase: Phrases = (), where: Where = (), 
     return Reply(_reader(request).related(id, phrases=phrase, where=where, size=size))
 
 
-@router.post("/analyse", response_model=Analysis)
+@router.post("/analyse", response_model=Analysis, max_body_size=LARGEST_BODY)
 def analyse(
     request: Request,
     text: Annotated[str, Body(embed=True, max_length=LONGEST_TEXT)],

@@ -11,8 +11,6 @@ from kephex_es.queries import Reader
 from kephex_es.web import api, replies
 from kephex_es.web.guard import Guard
 
-LARGEST_BODY = 2_000_000
-
 
 def create_app(reader: Reader, hosts: Iterable[str] = ()) -> FastAPI:
     """An ASGI application for one index. It answers to IP addresses, to `localhost` and to the names in `hosts`."""
@@ -24,7 +22,6 @@ def create_app(reader: Reader, hosts: Iterable[str] = ()) -> FastAPI:
         docs_url=None,  # both of FastAPI's viewers load scripts from other hosts
         redoc_url=None,
         generate_unique_id_function=lambda route: route.name,
-        max_body_size=LARGEST_BODY,
         exception_handlers=replies.HANDLERS,
     )
     app.state.reader = reader

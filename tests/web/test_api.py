@@ -15,8 +15,7 @@ from kephex_es.errors import KephexError
 from kephex_es.index import Index
 from kephex_es.queries import Segment
 from kephex_es.web import Server
-from kephex_es.web.api import LONGEST_TEXT
-from kephex_es.web.app import LARGEST_BODY
+from kephex_es.web.api import LARGEST_BODY, LONGEST_TEXT
 from kephex_es.web.overview import overview_of
 from kephex_es.web.replies import Reply
 from support.proxy import refuse
