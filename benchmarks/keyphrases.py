@@ -1,6 +1,7 @@
 """Quality and speed of every method beside its peers, in one run: the first table of docs/keyphrases.md.
 
-    pip install -e ".[bench]" keybert && python benchmarks/keyphrases.py FOLDER
+    PYO3_USE_ABI3_FORWARD_COMPATIBILITY=1 pip install -e ".[bench]" keybert
+    python benchmarks/keyphrases.py FOLDER
 
 FOLDER holds the labelled sets, as NAME.jsonl.gz.
 """

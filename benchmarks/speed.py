@@ -1,6 +1,6 @@
 """The tables of docs/speed.md: speed and memory, beside other extractors and beside the targets.
 
-    pip install -e ".[bench]"
+    PYO3_USE_ABI3_FORWARD_COMPATIBILITY=1 pip install -e ".[bench]"
     python benchmarks/speed.py DATA [SECTION]... [--scale 0.05] [--url URL]
 
 DATA holds the collections that docs/speed.md lists. It needs Linux, to confine a process to one core.

@@ -1,3 +1,4 @@
+import os
 import pickle
 import random
 
@@ -6,6 +7,7 @@ import pytest
 from kephex_es.analysis import analyse
 from kephex_es.documents import Document
 from kephex_es.pipeline import Spool, batches, batching
+from kephex_es.pipeline.workers import threads
 from kephex_es.settings import Settings
 
 
@@ -58,3 +60,14 @@ def test_a_batch_comes_back_from_disk_with_its_numbers_and_their_types(text):
 
     batch = analyse([Document("a", "", text), Document("b", "Der Wind und die Sonne", "")], Settings())
     assert columns(pickle.loads(pickle.dumps(batch))) == columns(batch)
+
+
+@pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="The system cannot confine a process")
+def test_by_default_there_is_a_worker_for_each_core_that_may_be_used():
+    allowed = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(allowed)})
+    try:
+        assert threads(None) == 1
+    finally:
+        os.sched_setaffinity(0, allowed)
+    assert threads(None) == len(allowed)
