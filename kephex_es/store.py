@@ -5,6 +5,7 @@ Parts are written first and the manifest last, so the model changes in one step 
 
 import secrets
 from base64 import b64decode, b64encode
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, replace
 from itertools import batched
 from typing import TYPE_CHECKING
@@ -127,7 +128,7 @@ def load_counts(connection: Connection, layout: Layout) -> "Counts":
     return ModelStore(connection, layout.name, layout.model).counts()
 
 
-def stored_forms(connection: Connection, index: str, keys: list[str]) -> dict[str, str]:
+def stored_forms(connection: Connection, index: str, keys: Iterable[str]) -> dict[str, str]:
     """The facet values that `index` has for these identities. Each round asks for those not yet seen."""
     wanted = set(keys)
     found: dict[str, str] = {}

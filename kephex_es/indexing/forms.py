@@ -1,7 +1,7 @@
 """One facet value for all the forms of a phrase."""
 
-from collections.abc import Callable, Iterator
-from itertools import groupby, pairwise
+from collections.abc import Callable, Iterable, Iterator
+from itertools import batched, groupby, pairwise
 from operator import itemgetter
 from typing import NamedTuple, Self
 
@@ -17,7 +17,7 @@ _BYTES_HELD = 1 << 16
 """For each box, before they go to disk."""
 _SPREAD = np.uint64(0x9E3779B97F4A7C15)
 
-Lookup = Callable[[list[str]], dict[str, str]]
+Lookup = Callable[[Iterable[str]], dict[str, str]]
 
 
 class Votes(NamedTuple):
@@ -76,7 +76,7 @@ class Ballot:
         """
         corrections = {}
         for tally in ordered_map(lambda box: dict(self._count(box, bool(stored))), range(len(self._held)), workers):
-            settled = dict(_look_up(stored, list(tally))) if stored else {}
+            settled = dict(_look_up(stored, tally)) if stored else {}
             for key, counts in tally.items():
                 winner = settled.get(key) or _commonest(counts)
                 if len(counts) > 1 or winner not in counts:
@@ -99,9 +99,9 @@ class Ballot:
             yield key, {form: count for _, form, count in own}
 
 
-def _look_up(stored: Lookup, keys: list[str]) -> Iterator[tuple[str, str]]:
-    for start in range(0, len(keys), KEYS_A_LOOKUP):
-        yield from stored(keys[start : start + KEYS_A_LOOKUP]).items()
+def _look_up(stored: Lookup, keys: Iterable[str]) -> Iterator[tuple[str, str]]:
+    for some in batched(keys, KEYS_A_LOOKUP):
+        yield from stored(some).items()
 
 
 def _commonest(counts: dict[str, int]) -> str:

@@ -13,10 +13,10 @@ SNIPPET = 240
 """About how many characters a snippet has."""
 
 _MARKS = r"\u00ad\u0300-\u036f\u05b0-\u05bd\u064b-\u065f\u0900-\u0963\u0970-\u0dff\u200c"
-_LETTER = rf"(?:[^\W{UNSPACED}]|[{_MARKS}])"
-_LETTERS = rf"(?:[^\W{UNSPACED}]++|[{_MARKS}])++"
+_SPACED = rf"[^\W{UNSPACED}]"
+_LETTERS = rf"(?:{_SPACED}++|[{_MARKS}])++"
 _WORD = re.compile(rf"[{UNSPACED}]|(?:(?<![\w.])\.)?+{_LETTERS}(?:\.{_LETTERS}|['’]s\b)*+(?:\+\+|#)?+")
-_WHOLE_WORD = re.compile(f"(?<!{_LETTER})(?:{_WORD.pattern})")  # milliseconds to compile, so no query's pattern has it
+_WHOLE_WORD = re.compile(f"(?<!{_SPACED}|[{_MARKS}])(?:{_WORD.pattern})")
 _JOINT = re.compile(r"[-‐‑–'’]|[^\S\n]*\n?[^\S\n]*")
 _SPACES = re.compile(r"\s{2,}|[^\S ]")
 _LEAD_IN = 60
@@ -101,15 +101,14 @@ def marks(text: str, phrases: Mapping[str, str], codes: list[str]) -> list[Mark]
     for fold in (languages.load(code).fold for code in codes):
         folded = list(map(fold, map(re.Match.group, words)))
         for first in compress(range(len(words)), map(beginnings.__contains__, folded)):
-            key, last = folded[first], first
-            while True:
+            for last in range(first, len(words)):
+                key = " ".join(folded[first : last + 1])
+                if key not in beginnings:
+                    break
+                if last > first and not _JOINT.fullmatch(text, words[last - 1].end(), words[last].start()):
+                    break
                 if phrase := phrases.get(key):
                     found.append(Mark(words[first].start(), words[last].end(), phrase))
-                last += 1
-                if last == len(words) or (key := f"{key} {folded[last]}") not in beginnings:
-                    break
-                if not _JOINT.fullmatch(text, words[last - 1].end(), words[last].start()):
-                    break
     kept: list[Mark] = []
     for mark in sorted(found, key=lambda mark: (mark.start, -mark.end)):
         if not kept or kept[-1].end <= mark.start:

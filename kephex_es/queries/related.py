@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import batched
 
 import orjson
 
@@ -58,8 +59,7 @@ def about(target: Target, ids: list[str]) -> list[Question]:
 
 
 def likenesses(target: Target, ids: list[str]) -> list[Likeness]:
-    parts = (ids[start : start + MOST_READ] for start in range(0, len(ids), MOST_READ))
-    sources = (source for part in parts for source in target.read(part, [*SOURCE, layout.WEIGHTS]))
+    sources = (source for part in batched(ids, MOST_READ) for source in target.read(part, [*SOURCE, layout.WEIGHTS]))
     return [_profiled(target, id, source) for id, source in zip(ids, sources, strict=True)]
 
 
@@ -81,8 +81,7 @@ def related(
         common = {"size": depth, "track_total_hits": False}
         at_once = max(1, min(_SEARCHES_AT_ONCE, MOST_RESULTS // depth))
         short = []
-        for start in range(0, len(waiting), at_once):
-            places = waiting[start : start + at_once]
+        for places in batched(waiting, at_once):
             replies = target.search_each(
                 [{"query": queries[place], "_source": questions[place].source, **common} for place in places]
             )
