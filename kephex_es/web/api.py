@@ -11,6 +11,7 @@ from kephex_es.queries import Facet, Facets, Mark, Page, Reader, Relative, Store
 from kephex_es.queries.results import Interval
 from kephex_es.web.overview import Overview, overview_of
 from kephex_es.web.replies import Problem, Reply
+from kephex_es.web.route import Route
 from kephex_es.web.topics import Topics, topics_of
 
 MOST_RESULTS = 100
@@ -19,7 +20,12 @@ MOST_VALUES = 50
 LONGEST_TEXT = 300_000
 LARGEST_BODY = 2_000_000
 
-router = APIRouter(prefix="/api", responses={"4XX": {"model": Problem}, "5XX": {"model": Problem}})
+router = APIRouter(
+    prefix="/api",
+    route_class=Route,
+    responses={"4XX": {"model": Problem}, "5XX": {"model": Problem}},
+    generate_unique_id_function=lambda route: route.name,
+)
 _one_text_at_a_time = threading.Lock()
 
 

@@ -21,11 +21,11 @@ def create_app(reader: Reader, hosts: Iterable[str] = ()) -> FastAPI:
         openapi_url="/api/openapi.json",
         docs_url=None,  # both of FastAPI's viewers load scripts from other hosts
         redoc_url=None,
-        generate_unique_id_function=lambda route: route.name,
         exception_handlers=replies.HANDLERS,
+        telemetry={"tracing": False, "metrics": False, "logs": False},
     )
     app.state.reader = reader
-    app.include_router(api.router)
+    app.router.routes += api.router.routes  # an included router is one more layer for each request
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
     app.add_middleware(Guard, hosts=hosts)
     return app

@@ -2,7 +2,9 @@
 
 import errno
 import ipaddress
+import logging
 import socket
+from asyncio import CancelledError
 from collections.abc import Iterable
 
 import uvicorn
@@ -12,6 +14,7 @@ from kephex_es.queries import Reader
 from kephex_es.web.app import create_app
 
 USUAL_PORTS = range(8377, 8387)
+LAST_REPLY_SECONDS = 2
 
 
 class Server:
@@ -29,9 +32,12 @@ class Server:
             lifespan="off",
             ws="none",
             timeout_keep_alive=60,
+            timeout_graceful_shutdown=LAST_REPLY_SECONDS,
             server_header=False,
             access_log=False,
+            proxy_headers=False,
         )
+        logging.getLogger("uvicorn.error").addFilter(_is_no_cancellation)
         self._uvicorn = uvicorn.Server(config)
         self._socket = _listen(host, USUAL_PORTS if port is None else [port])
         bound, port = self._socket.getsockname()[:2]
@@ -47,6 +53,11 @@ class Server:
 
     def stop(self) -> None:
         self._uvicorn.should_exit = True
+
+
+def _is_no_cancellation(record: logging.LogRecord) -> bool:
+    """A request that is cut off when the server stops needs no traceback."""
+    return not (record.exc_info and record.exc_info[0] is CancelledError)
 
 
 def _listen(host: str, ports: Iterable[int]) -> socket.socket:

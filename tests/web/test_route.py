@@ -1,0 +1,107 @@
+"""The short way to a request's function: it answers as FastAPI would, and a slow answer holds up nothing."""
+
+import random
+import re
+import signal
+import socket
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from urllib.parse import urlencode
+
+import pytest
+import urllib3
+import uvicorn
+from fastapi import FastAPI
+
+from kephex_es.web import api, create_app, replies
+
+VALUES = {
+    "q": ["", "coral", "power grid", "é+&"],
+    "prefix": ["", "co"],
+    "id": ["coral-bleaching", "absent", ""],
+    "phrase": ["coral reefs", "power grid", ""],
+    "where": ["views>=3", "views"],
+    "field": ["section", "views"],
+    "size": ["0", "3", "3.0", " 3", "101", "-1", "", "three"],
+    "offset": ["1", "1.5"],
+    "distinctive": ["true", "0", "on", "", "perhaps"],
+    "interval": ["year", "", "aeon"],
+    "request": ["x"],
+    "unknown": ["x"],
+}
+
+
+@pytest.fixture
+def both_ways(news):
+    """A site with the explorer mounted at /ours, and its functions on FastAPI's own routes at /plain."""
+    plain, outer = FastAPI(exception_handlers=replies.HANDLERS), FastAPI()
+    plain.state.reader = news
+    for route in api.router.routes:
+        plain.add_api_route(route.path, route.endpoint, methods=route.methods)
+    outer.mount("/ours", create_app(news))
+    outer.mount("/plain", plain)
+    server = uvicorn.Server(uvicorn.Config(outer, log_config=None))
+    with socket.create_server(("127.0.0.1", 0)) as listener, ThreadPoolExecutor(1) as thread:
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        thread.submit(server.run, [listener])
+        yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        server.should_exit = True
+
+
+@contextmanager
+def stalled(proxy, site):
+    """A search is waiting for the engine."""
+    arrived, released = threading.Event(), threading.Event()
+
+    def stall(request, forward):
+        arrived.set()
+        released.wait()
+        return forward(request)
+
+    proxy.inject(stall, path="_search")
+    with ThreadPoolExecutor(1) as thread:
+        try:
+            waiting = thread.submit(urllib3.request, "GET", f"{site}api/search", retries=False)
+            assert arrived.wait(30)
+            yield waiting
+        finally:
+            released.set()
+
+
+def test_any_parameters_are_read_as_fastapi_reads_them(both_ways):
+    def outcome(way, path):
+        reply = urllib3.request("GET", f"{both_ways}/{way}/api/{path}")
+        faulty = re.findall(r"query\.\w+", reply.json()["error"]) if reply.status == 400 else []
+        return reply.status, faulty or reply.data
+
+    chance, statuses = random.Random(0), set()
+    for _ in range(200):
+        given = [(name, chance.choice(VALUES[name])) for name in chance.choices(list(VALUES), k=chance.randrange(7))]
+        path = f"{chance.choice(['search', 'facets', 'suggest', 'document', 'related'])}?{urlencode(given)}"
+        status, _ = ours = outcome("ours", path)
+        assert ours == outcome("plain", path), path
+        statuses.add(status)
+    assert statuses == {200, 400, 404}
+
+
+def test_a_slow_query_holds_up_no_other(proxy, proxied_site, records):
+    with stalled(proxy, proxied_site) as waiting:
+        assert urllib3.request("GET", f"{proxied_site}api/facets", timeout=30).json()["total"] == len(records)
+        assert not waiting.done()
+    assert waiting.result().json()["total"] == len(records)
+
+
+def test_ctrl_c_does_not_wait_for_a_stalled_engine(proxy, news):
+    command = [sys.executable, "-m", "kephex_es", "serve", "--index", news.name, "--url", proxy.url, "--port", "0"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            [site] = re.findall(r"http://127.0.0.1:\d+/", process.stderr.readline())
+            with stalled(proxy, site):
+                process.send_signal(signal.SIGINT)
+                assert "Traceback" not in process.communicate(timeout=30)[1]
+                assert process.returncode == 0
+        finally:
+            process.kill()
