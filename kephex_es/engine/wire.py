@@ -35,10 +35,10 @@ class OwnWire:
     def __init__(self, address: Address) -> None:
         self.address: Address | None = address
         self.url = address.url or _cloud_url(address.cloud_id or "")
-        self._headers = {"accept": "application/json", **address.headers()}
         try:
-            self._node = replace(
+            self._config = replace(
                 url_to_node_config(self.url, use_default_ports_for_scheme=True),
+                headers={"accept": "application/json", **address.headers()},
                 ssl_context=_trusting(address.ca_file) if address.ca_file else None,
                 ssl_assert_fingerprint=address.fingerprint,
                 http_compress=bool(address.cloud_id),
@@ -47,28 +47,27 @@ class OwnWire:
             )
         except ValueError as error:
             raise UsageError(f"Cannot use {self.url}: {error}") from None
-        serializers = dict.fromkeys(("application/json", "application/x-ndjson", "text/*"), _Bytes())
-        self._transport = transport.Transport([self._node], serializers=serializers, max_retries=0, meta_header=False)
+        self._node = transport.Urllib3HttpNode(self._config)
         self._was_reached = False
 
     def send(self, method: str, target: str, body: bytes | None, media_type: str) -> tuple[int, bytes]:
         if not self._was_reached:
             self._knock()
-        headers = self._headers | {"content-type": media_type} if body else self._headers
+        headers = transport.HttpHeaders({"content-type": media_type}) if body else None
         with _explained(self.url):
-            meta, raw = self._transport.perform_request(method, target, body=body, headers=headers)
+            meta, raw = self._node.perform_request(method, target, body, headers)
         return meta.status, raw
 
     def _knock(self) -> None:
         """The transport has one timeout for connecting and for replies, too long to wait for a wrong address."""
         try:
-            socket.create_connection((self._node.host, self._node.port), CONNECT_SECONDS).close()
+            socket.create_connection((self._config.host, self._config.port), CONNECT_SECONDS).close()
         except OSError as error:
             raise EngineError(_unreachable(self.url, error)) from error
         self._was_reached = True
 
     def close(self) -> None:
-        self._transport.close()
+        self._node.close()
 
 
 class ClientWire:
@@ -98,15 +97,6 @@ class ClientWire:
 
     def close(self) -> None:
         """The client is its owner's to close."""
-
-
-class _Bytes(transport.Serializer):
-    """Leaves bodies as they are, since orjson reads and writes them several times as fast."""
-
-    def dumps(self, data: bytes) -> bytes:
-        return data
-
-    loads = dumps
 
 
 @contextmanager
