@@ -41,6 +41,14 @@ class Acronyms:
         for two_letters, documents in zip(short, users, strict=True):
             if sum(times for times, _, _ in given[two_letters]) < DEFINED_SHARE * documents:
                 self.meanings[two_letters] = None
+        self.settled = [(acronym, meaning) for acronym, meaning in self.meanings.items() if meaning]
+        self._settled = table_of(Strings.of(" ".join(acronym) for acronym, _ in self.settled).hashes())
+        self.identities = Strings.of([*(meaning.identity for _, meaning in self.settled), ""]).hashes()
+        """The hash of each long form in `settled`, and then 0."""
+
+    def find(self, keys: Array) -> Array:
+        """For each of `Uses.keys`, its position in `settled`, or -1."""
+        return look_up(*self._settled, keys)
 
     def accepts(self, acronym: Acronym, own: LongForm) -> bool:
         """Whether a document's `own` definition is the collection's too, or the only one known."""
@@ -51,9 +59,8 @@ class Acronyms:
     def by_long_form(self) -> dict[tuple[str, str], list[str]]:
         """For a language and an identity, the `search_key` of each acronym that stands for it."""
         found: dict[tuple[str, str], list[str]] = {}
-        for (language, acronym), meaning in self.meanings.items():
-            if meaning:
-                found.setdefault((language, meaning.identity), []).append(search_key(language, acronym))
+        for (language, acronym), meaning in self.settled:
+            found.setdefault((language, meaning.identity), []).append(search_key(language, acronym))
         return found
 
     def are_long_forms(self, identities: Array) -> Array:

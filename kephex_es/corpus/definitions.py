@@ -10,6 +10,7 @@ from kephex_es.analysis.batch import Forms, Tokens
 from kephex_es.analysis.kernels import Array, kernel, step
 from kephex_es.analysis.scanner import BREAK
 from kephex_es.analysis.spellings import DIGIT, INNER_CAPITAL, LETTER
+from kephex_es.analysis.strings import END, Strings, hash_words, split
 from kephex_es.analysis.tagger import ADPOSITION, AUXILIARY, CONJUNCTION, DETERMINER
 
 _LONGEST_ACRONYM = 10
@@ -34,27 +35,24 @@ class Uses(NamedTuple):
     def of(cls, batch: Batch) -> Uses:
         return cls(*_uses(batch.tokens, batch.forms))
 
-    def distinct(self, batch: Batch) -> tuple[Array, list[Acronym]]:
-        """For each use its position among the distinct acronyms, and those."""
-        spellings, example = batch.tokens.spelling[self.token], np.full(len(batch.forms.shape), -1)
-        example[spellings] = np.arange(len(spellings))
-        numbers: dict[Acronym, int] = {}
-        acronyms = zip(*self._acronyms(batch, example[example >= 0]), strict=True)
-        example[example >= 0] = [numbers.setdefault(acronym, len(numbers)) for acronym in acronyms]
-        return example[spellings], list(numbers)
+    def keys(self, batch: Batch) -> Array:
+        """For each use, the hash of its `Acronym`, with a space between the two parts."""
+        hashes, factors = hash_words(*Strings.split(self._spellings(batch, slice(None))))
+        return Strings.of(batch.languages).hashes()[self.document] * factors + hashes
 
-    def identities(self, batch: Batch, chosen: Array) -> list[str]:
-        return excerpts.folded(batch, self.long_first[chosen], self.long_length[chosen]).texts()
+    def identities(self, batch: Batch, chosen: Array) -> Strings:
+        return excerpts.folded(batch, self.long_first[chosen], self.long_length[chosen])
 
     def definitions(self, batch: Batch, chosen: Array) -> list[Definition]:
         """What the `chosen` uses, which must have long forms, define."""
+        languages = map(batch.languages.__getitem__, self.document[chosen].tolist())
+        spellings, identities = split(self._spellings(batch, chosen)), self.identities(batch, chosen).texts()
         phrases = excerpts.written(batch, self.long_first[chosen], self.long_length[chosen]).texts()
-        return list(zip(*self._acronyms(batch, chosen), self.identities(batch, chosen), phrases, strict=True))
+        return list(zip(languages, spellings, identities, phrases, strict=True))
 
-    def _acronyms(self, batch: Batch, chosen: Array) -> tuple[list[str], list[str]]:
-        spellings = excerpts.written(batch, self.token[chosen], np.ones(len(chosen), np.int32)).texts()
-        languages = list(map(batch.languages.__getitem__, self.document[chosen].tolist()))
-        return languages, [spelling.removesuffix("s") for spelling in spellings]
+    def _spellings(self, batch: Batch, chosen: Array | slice) -> str:
+        tokens = self.token[chosen]
+        return excerpts.written(batch, tokens, np.ones_like(tokens)).joined().replace(f"s{END}", END)
 
 
 def count_definitions(batch: Batch, documents: Array) -> dict[Definition, int]:

@@ -5,12 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from kephex_es.analysis import Batch
+from kephex_es.analysis.kernels import look_up, table_of
 from kephex_es.corpus.acronyms import Acronyms, LongForm
 from kephex_es.corpus.definitions import Acronym, Uses
 from kephex_es.ranking.finder import Occurrences
 from kephex_es.ranking.lists import Lists
 from kephex_es.ranking.terms import Term
 from kephex_es.settings import Vocabulary
+
+_SPREAD = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Mentions(NamedTuple):
@@ -37,21 +40,20 @@ def mentions(batch: Batch, acronyms: Acronyms, vocabulary: Vocabulary) -> Mentio
 def _acronyms(batch: Batch, acronyms: Acronyms) -> tuple[Occurrences, list[tuple[Acronym, LongForm]]]:
     """The acronyms that join a long form, and a list of the pairs."""
     uses = Uses.of(batch)
-    which, distinct = uses.distinct(batch)
-    longs = list(map(acronyms.meanings.get, distinct))
+    keys = uses.keys(batch)
+    which = acronyms.find(keys)
 
-    in_document = uses.document.astype(np.int64) << 32 | which
+    in_document = keys + uses.document.astype(np.uint64) * _SPREAD
     defining = np.flatnonzero(uses.long_length)
     defining = defining[np.unique(in_document[defining], return_index=True)[1]]
-    usual = np.array([long and long.identity for long in longs], object)[which[defining]]
-    unusual = defining[usual != np.array(uses.identities(batch, defining), object)]
-    place = np.searchsorted(in_document[unusual], in_document)
-    which = np.where(np.append(in_document[unusual], -1)[place] == in_document, len(longs) + place, which)
-    for language, spelling, identity, phrase in uses.definitions(batch, unusual):
-        acronym, own = (language, spelling), LongForm(identity, phrase)
-        distinct.append(acronym)
-        longs.append(own if acronyms.accepts(acronym, own) else None)
+    unusual = defining[acronyms.identities[which[defining]] != uses.identities(batch, defining).hashes()]
+    owns = [((language, spelling), LongForm(*long)) for language, spelling, *long in uses.definitions(batch, unusual)]
+    settled = len(acronyms.settled)
+    accepted = [settled + place if acronyms.accepts(*own) else -1 for place, own in enumerate(owns)]
+    place = look_up(*table_of(in_document[unusual]), in_document)
+    which = np.where(place < 0, which, np.array([*accepted, -1])[place])
 
-    joins = np.array(list(map(bool, longs)), bool)
-    found = Occurrences(uses.document, uses.token, np.ones_like(which), np.cumsum(joins)[which] - 1).at(joins[which])
-    return found, [(acronym, long) for acronym, long in zip(distinct, longs, strict=True) if long]
+    joins = which >= 0
+    present, which = np.unique(which[joins], return_inverse=True)
+    found = Occurrences(uses.document[joins], uses.token[joins], np.ones_like(which), which)
+    return found, [acronyms.settled[at] if at < settled else owns[at - settled] for at in present.tolist()]
