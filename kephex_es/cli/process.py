@@ -10,7 +10,7 @@ _TRIM_THRESHOLD, _MMAP_THRESHOLD, _ARENA_MAX = -1, -3, -8
 
 
 def tune() -> None:
-    sys.setswitchinterval(0.0002)  # a worker back from a short kernel would otherwise wait 5 ms for the GIL
+    sys.setswitchinterval(0.00005)  # a worker back from a short kernel would otherwise wait 5 ms for the GIL
     gc.set_threshold(500_000)  # more objects than loading numba makes, or batches, which have no cycles
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would spin on the workers' cores
     atexit.register(gc.freeze)  # searching all that numba has made for cycles would take a quarter of a second
