@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from itertools import batched
 from pathlib import Path
 from typing import Annotated
 
@@ -50,8 +51,7 @@ class Lessons:
             few = collection[:_MOST_IN_SMALL_COLLECTIONS]
             self.whole[name] = Study(collection, settings)
             self.parts[name] = {
-                size: [Study(few[start : start + size], settings) for start in range(0, len(few), size)]
-                for size in _SMALL_COLLECTIONS
+                size: [Study(some, settings) for some in batched(few, size)] for size in _SMALL_COLLECTIONS
             }
 
     def train(self, weights: Mapping[str, float] = COLLECTIONS, without: Collection[str] = (), seed: int = 0) -> Model:

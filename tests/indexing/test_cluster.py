@@ -8,6 +8,7 @@ import signal
 import socket
 from contextlib import closing, nullcontext
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 from distributed import Client, LocalCluster
@@ -16,8 +17,10 @@ from elasticsearch import Elasticsearch
 from kephex_es import Address, EngineError, Index, KephexError, UsageError
 from kephex_es.engine import connect, path
 from kephex_es.errors import SourceError
+from kephex_es.indexing import cluster_crew
 from kephex_es.indexing.lock import DOCUMENT, LockedError
 from kephex_es.layout import state_index
+from kephex_es.pipeline import batching
 from kephex_es.pipeline import cluster as clusters
 from kephex_es.sources import ReadOptions, shares
 from support.indices import ARTICLES, exists, fates, indices, model, stored, write_lines
@@ -112,6 +115,20 @@ def test_a_file_that_is_not_the_same_on_the_worker_is_refused(tmp_path):
     write_lines(tmp_path / "few.jsonl", ARTICLES[:1])
     with pytest.raises(SourceError, match="does not see"):
         list(share.read(print))
+
+
+def test_a_share_is_cut_alike_on_workers_with_any_number_of_cores(tmp_path, monkeypatch):
+    monkeypatch.setattr(shares, "SHARE_SIZE", 1 << 20)
+    monkeypatch.setattr(batching, "BATCH_CHARACTERS", 20_000)
+    (share,) = shares.shares(write_lines(tmp_path / "all.jsonl", ARTICLES), None, print)
+
+    def sizes(cores):
+        monkeypatch.setattr(os, "process_cpu_count", lambda: cores)
+        *made, _ = cluster_crew._read(share, SimpleNamespace(digest=lambda document: "0"), None, is_empty=True)
+        return list(map(len, made))
+
+    assert len(sizes(1)) > 1
+    assert sizes(1) == sizes(16)
 
 
 def test_workers_do_not_write_without_the_lock(cluster, engine_url, index_name, connection):

@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kephex_es.errors import NotFoundError, UsageError
+from kephex_es.languages import identity
 from kephex_es.queries import Reader, Segment
 from kephex_es.queries.highlights import SNIPPET, Highlighter, marks
 
@@ -143,6 +144,11 @@ def test_marks_cover_whole_phrases_in_any_form():
     phrases = {"heat pump": "heat pump", "pump": "pump", "c++": "C++", ".net": ".NET"}
     found = [text[mark.start : mark.end] for mark in marks(text, phrases, ["en"])]
     assert found == ["Heat-pumps", "heat\npump's", "Pump", "C++", ".NET"]
+
+
+def test_a_phrase_is_marked_if_its_first_word_folds_to_several():
+    [mark] = marks("The \ufdfa shares fell.", {identity("\ufdfa shares", "en"): "found"}, ["en"])
+    assert (mark.start, mark.end) == (4, 12)
 
 
 @settings(derandomize=True, max_examples=150)
