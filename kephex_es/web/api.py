@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Body, Query, Request
+from fastapi import APIRouter, Body, Query, Request, Response
 
 from kephex_es.queries import Facet, Facets, Mark, Page, Reader, Relative, Stored
 from kephex_es.queries.results import Interval
 from kephex_es.web.overview import Overview, overview_of
 from kephex_es.web.replies import Problem, Reply
 from kephex_es.web.route import Route
+from kephex_es.web.threads import on_a_thread
 from kephex_es.web.topics import Topics, topics_of
 
 MOST_RESULTS = 100
@@ -133,16 +134,20 @@ def related(request: Request, id: str, phrase: Phrases = (), where: Where = (), 
 
 
 @router.post("/analyse", response_model=Analysis, max_body_size=LARGEST_BODY)
-def analyse(
+async def analyse(
     request: Request,
     text: Annotated[str, Body(embed=True, max_length=LONGEST_TEXT)],
     phrase: Phrases = (),
     where: Where = (),
     size: Size = 10,
-) -> Reply:
+) -> Response:
     """A text's keyphrases and nearest documents. The text is not stored. The first call loads the corpus model."""
     reader = _reader(request)
-    with _one_text_at_a_time:
-        relatives = reader.related_to_text(text, phrases=phrase, where=where, size=size)
-        pasted = Stored("", "", text, reader.keyphrases(text), {})
-    return Reply(Analysis(pasted, *reader.marks(pasted), relatives))
+
+    def job() -> Reply:
+        with _one_text_at_a_time:
+            relatives = reader.related_to_text(text, phrases=phrase, where=where, size=size)
+            pasted = Stored("", "", text, reader.keyphrases(text), {})
+        return Reply(Analysis(pasted, *reader.marks(pasted), relatives))
+
+    return await on_a_thread(job)

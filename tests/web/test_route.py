@@ -52,8 +52,8 @@ def both_ways(news):
 
 
 @contextmanager
-def stalled(proxy, site):
-    """A search is waiting for the engine."""
+def stalled(proxy, site, method="GET", endpoint="search", body=None):
+    """A request is waiting for the engine."""
     arrived, released = threading.Event(), threading.Event()
 
     def stall(request, forward):
@@ -64,8 +64,10 @@ def stalled(proxy, site):
     proxy.inject(stall, path="_search")
     with ThreadPoolExecutor(1) as thread:
         try:
-            waiting = thread.submit(urllib3.request, "GET", f"{site}api/search", retries=False)
-            assert arrived.wait(30)
+            waiting = thread.submit(
+                urllib3.request, method, f"{site}api/{endpoint}", json=body, retries=False, timeout=None
+            )
+            assert arrived.wait(120)
             yield waiting
         finally:
             released.set()
@@ -94,12 +96,13 @@ def test_a_slow_query_holds_up_no_other(proxy, proxied_site, records):
     assert waiting.result().json()["total"] == len(records)
 
 
-def test_ctrl_c_does_not_wait_for_a_stalled_engine(proxy, news):
+@pytest.mark.parametrize("asked", [("GET", "search"), ("POST", "analyse", {"text": "Coral reefs are bleaching."})])
+def test_ctrl_c_does_not_wait_for_a_stalled_engine(proxy, news, asked):
     command = [sys.executable, "-m", "kephex_es", "serve", "--index", news.name, "--url", proxy.url, "--port", "0"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
             [site] = re.findall(r"http://127.0.0.1:\d+/", process.stderr.readline())
-            with stalled(proxy, site):
+            with stalled(proxy, site, *asked):
                 process.send_signal(signal.SIGINT)
                 assert "Traceback" not in process.communicate(timeout=30)[1]
                 assert process.returncode == 0
