@@ -25,6 +25,7 @@ Loads = Callable[[bytes], Any]
 FIRST_CONTACT_SECONDS = 1.0
 SILENT_WAIT_SECONDS = 3.0
 
+_FOREIGN = "the reply comes from a proxy, or from a server that is no engine"
 _TAKES_LINES = re.compile(r"(/[^/]+)?/(_bulk|_msearch)")
 _ASKS_SHARDS = re.compile(r"(/[^/]+)?/(_search|_search/scroll|_msearch|_count|_mget|_refresh)")
 
@@ -99,11 +100,13 @@ class Connection:
         try:
             reply = loads(raw or b"{}")
         except ValueError:
-            if status < 300:
-                raise not_an_engine(self.url) from None
-            reply = {}  # a proxy's error page
+            reply = None
+        if not isinstance(reply, dict):
+            if status < 300 or status == 404:
+                raise not_an_engine(self.url)
+            reply = {"error": _FOREIGN}
         if status >= 300:
-            raise failure(self.url, status, reply.get("error") if isinstance(reply, dict) else None, path)
+            raise failure(self.url, status, reply.get("error"), path)
         if _ASKS_SHARDS.fullmatch(path) and (missed := shortfall(self.url, reply)):
             raise missed
         return reply

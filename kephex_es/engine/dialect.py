@@ -41,7 +41,7 @@ def detect_dialect(connection: "Connection") -> Dialect:
         # An account with only index-level rights may not ask (403), but each engine words its refusal in its own way.
         # Only Elasticsearch can be built without this route (405).
         return Dialect("opensearch" if "no permissions for" in error.reason else "elasticsearch")
-    about = root.get("version") if isinstance(root, dict) else None
+    about = root.get("version")
     if not isinstance(about, dict) or "lucene_version" not in about:
         raise EngineError(f"{connection.url} is not the root of an Elasticsearch or OpenSearch. Check the URL.")
     if about.get("build_flavor") == "serverless":

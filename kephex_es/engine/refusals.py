@@ -51,7 +51,7 @@ def cause(error: Any) -> tuple[str, str]:
 def refusal(url: str, status: int, error: Any) -> RefusedError:
     kind, reason = cause(error)
     family = ConflictError if status == 409 else RefusedError
-    return family(_explain(url, status, kind, reason), status, kind, reason)
+    return family(_explain(url, status, kind, reason or kind or "no reason given"), status, kind, reason)
 
 
 def failure(url: str, status: int, error: Any, target: str = "") -> RefusedError | NotFoundError:
@@ -106,12 +106,12 @@ def _explain(url: str, status: int, kind: str, reason: str) -> str:
     if status == 413:
         return f"{engine} refused a request as too large (413). Raise http.max_content_length, or its proxy's limit."
     if status == 429:
-        return f"{engine} is too busy (429): {reason or 'too many requests'}. Run this again when it has less to do."
+        return f"{engine} is too busy (429): {reason}. Run this again when it has less to do."
     if status in _BUSY_OR_AWAY:
-        return f"{engine} is unavailable ({status}): {reason or 'no reason given'}. Check its health and try again."
+        return f"{engine} is unavailable ({status}): {reason}. Check its health and try again."
     if status < 400:
         return f"{url} redirects elsewhere ({status}). Give the engine's own URL, not that of Kibana or a login page."
-    return f"{engine} refused the request ({status}): {reason or kind or 'no reason given'}."
+    return f"{engine} refused the request ({status}): {reason}."
 
 
 def _is_disk_full(reason: str) -> bool:

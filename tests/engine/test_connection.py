@@ -110,7 +110,9 @@ def test_credentials_are_sent_and_never_shown(proxy, caplog):
     [
         (Reply(200, b"<html>Welcome</html>", "text/html"), "does not answer as Elasticsearch"),
         (Reply(200, b"\x89PNG", "image/png"), "does not answer as Elasticsearch"),
-        (Reply.of(["a list"]), "not the root"),
+        (Reply.of(["a list"]), "does not answer as Elasticsearch"),
+        (Reply(404, b"<Error/>", "application/xml"), "does not answer as Elasticsearch"),
+        (Reply(404, b"<html>Not found</html>", "text/html"), "does not answer as Elasticsearch"),
         (Reply(302, b"", "text/html"), "Kibana"),
         (Reply.of({"version": "1.0"}), "not the root"),
         (Reply.of({"version": {"number": "7.17.0", "lucene_version": "8"}}), "Use Elasticsearch 8"),
@@ -120,6 +122,12 @@ def test_other_servers_are_told_apart(proxy, proxied, reply, complaint):
     proxy.inject(lambda request, forward: reply, "/")
     with pytest.raises(EngineError, match=complaint):
         _ = proxied.dialect
+
+
+def test_a_refusal_that_is_not_the_engines_own_says_so(proxy, proxied):
+    proxy.inject(lambda request, forward: Reply(403, b"<Error/>", "application/xml"), "/")
+    with pytest.raises(EngineError, match="from a proxy, or from a server that is no engine"):
+        proxied.request("GET", "/")
 
 
 def test_a_url_may_have_a_path(proxy):

@@ -34,7 +34,7 @@ def fill(connection, name, articles, mapping=MAPPING, **settings):
 
 
 def raw(connection, name, id):
-    return connection.request("GET", path(name, "_source", id), loads=bytes)
+    return connection.request("GET", path(name, "_source", id), loads=lambda raw: {"raw": raw})["raw"]
 
 
 def test_enrich_adds_its_field_and_changes_nothing_else(index, other, connection):
