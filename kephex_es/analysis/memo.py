@@ -31,7 +31,8 @@ class Memo:
         is_new = found < 0
         new = self._work_out(words, chosen[is_new])
         self._learn(hashes[is_new], new)
-        places = np.where(is_new, len(found) - is_new.sum() + is_new.cumsum(), (~is_new).cumsum()) - 1
+        places = np.empty(len(found), np.int64)
+        places[np.argsort(is_new, kind="stable")] = np.arange(len(found))  # the known words, and then the new
         return Strings.chain([results.take(found[~is_new]), new]).take(places)
 
     def _work_out(self, words: Strings, chosen: Array) -> Strings:

@@ -42,13 +42,13 @@ class Acronyms:
             if sum(times for times, _, _ in given[two_letters]) < DEFINED_SHARE * documents:
                 self.meanings[two_letters] = None
         self.settled = [(acronym, meaning) for acronym, meaning in self.meanings.items() if meaning]
-        self._settled = table_of(Strings.of(" ".join(acronym) for acronym, _ in self.settled).hashes())
+        self._table = table_of(Strings.of(" ".join(acronym) for acronym, _ in self.settled).hashes())
         self.identities = Strings.of([*(meaning.identity for _, meaning in self.settled), ""]).hashes()
-        """The hash of each long form in `settled`, and then 0."""
+        """The hash of each long form in `settled`, and then 0 for position -1."""
 
     def find(self, keys: Array) -> Array:
         """For each of `Uses.keys`, its position in `settled`, or -1."""
-        return look_up(*self._settled, keys)
+        return look_up(*self._table, keys)
 
     def accepts(self, acronym: Acronym, own: LongForm) -> bool:
         """Whether a document's `own` definition is the collection's too, or the only one known."""

@@ -37,7 +37,7 @@ class Uses(NamedTuple):
 
     def keys(self, batch: Batch) -> Array:
         """For each use, the hash of its `Acronym`, with a space between the two parts."""
-        hashes, factors = hash_words(*Strings.split(self._spellings(batch, slice(None))))
+        hashes, factors = hash_words(*Strings.split(self._singulars(batch, slice(None))))
         return Strings.of(batch.languages).hashes()[self.document] * factors + hashes
 
     def identities(self, batch: Batch, chosen: Array) -> Strings:
@@ -46,11 +46,12 @@ class Uses(NamedTuple):
     def definitions(self, batch: Batch, chosen: Array) -> list[Definition]:
         """What the `chosen` uses, which must have long forms, define."""
         languages = map(batch.languages.__getitem__, self.document[chosen].tolist())
-        spellings, identities = split(self._spellings(batch, chosen)), self.identities(batch, chosen).texts()
+        spellings, identities = split(self._singulars(batch, chosen)), self.identities(batch, chosen).texts()
         phrases = excerpts.written(batch, self.long_first[chosen], self.long_length[chosen]).texts()
         return list(zip(languages, spellings, identities, phrases, strict=True))
 
-    def _spellings(self, batch: Batch, chosen: Array | slice) -> str:
+    def _singulars(self, batch: Batch, chosen: Array | slice) -> str:
+        """Their spellings less a plural "s", `joined`."""
         tokens = self.token[chosen]
         return excerpts.written(batch, tokens, np.ones_like(tokens)).joined().replace(f"s{END}", END)
 

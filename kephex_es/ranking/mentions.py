@@ -41,19 +41,22 @@ def _acronyms(batch: Batch, acronyms: Acronyms) -> tuple[Occurrences, list[tuple
     """The acronyms that join a long form, and a list of the pairs."""
     uses = Uses.of(batch)
     keys = uses.keys(batch)
-    which = acronyms.find(keys)
+    usual = acronyms.find(keys)
 
     in_document = keys + uses.document.astype(np.uint64) * _SPREAD
     defining = np.flatnonzero(uses.long_length)
     defining = defining[np.unique(in_document[defining], return_index=True)[1]]
-    unusual = defining[acronyms.identities[which[defining]] != uses.identities(batch, defining).hashes()]
+    unusual = defining[acronyms.identities[usual[defining]] != uses.identities(batch, defining).hashes()]
     owns = [((language, spelling), LongForm(*long)) for language, spelling, *long in uses.definitions(batch, unusual)]
-    settled = len(acronyms.settled)
-    accepted = [settled + place if acronyms.accepts(*own) else -1 for place, own in enumerate(owns)]
-    place = look_up(*table_of(in_document[unusual]), in_document)
-    which = np.where(place < 0, which, np.array([*accepted, -1])[place])
 
-    joins = which >= 0
-    present, which = np.unique(which[joins], return_inverse=True)
+    # The documents' own meanings are numbered after those of the collection, and -1 is no meaning.
+    first_own = len(acronyms.settled)
+    numbers = [first_own + place if acronyms.accepts(*own) else -1 for place, own in enumerate(owns)]
+    redefined = look_up(*table_of(in_document[unusual]), in_document)
+    meaning = usual.copy()
+    meaning[redefined >= 0] = np.take(numbers, redefined[redefined >= 0])
+
+    joins = meaning >= 0
+    present, which = np.unique(meaning[joins], return_inverse=True)
     found = Occurrences(uses.document[joins], uses.token[joins], np.ones_like(which), which)
-    return found, [acronyms.settled[at] if at < settled else owns[at - settled] for at in present.tolist()]
+    return found, [acronyms.settled[at] if at < first_own else owns[at - first_own] for at in present.tolist()]
