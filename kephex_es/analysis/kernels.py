@@ -16,6 +16,8 @@ Array = NDArray[Any]
 
 AHEAD = 16
 """How many turns before it needs something a loop prefetches it."""
+SPREAD = np.uint64(0x9E3779B97F4A7C15)
+"""Multiplying by this carries a number's low bits into its high ones, and keeps different numbers apart."""
 _MOST_GUESSED = 1 << 15
 
 _compile: Any = partial(numba.njit, error_model="numpy", fastmath={"contract"}, no_cfunc_wrapper=True)
@@ -54,7 +56,7 @@ event.register("numba:compile", _CompileNotice())
 @step
 def mix(key: Any) -> Any:
     """Spread a key's information over all 64 bits. The result is odd, so that 0 can mark an empty slot."""
-    key = (np.uint64(key) ^ (np.uint64(key) >> np.uint64(31))) * np.uint64(0x9E3779B97F4A7C15)
+    key = (np.uint64(key) ^ (np.uint64(key) >> np.uint64(31))) * SPREAD
     return (key ^ (key >> np.uint64(29))) | np.uint64(1)
 
 

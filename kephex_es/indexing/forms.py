@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from kephex_es.analysis.kernels import Array
+from kephex_es.analysis.kernels import SPREAD, Array
 from kephex_es.analysis.strings import Strings
 from kephex_es.pipeline import Spool, ordered_map
 
@@ -15,7 +15,6 @@ KEYS_A_LOOKUP = 10_000
 DOCUMENTS_A_BOX = 20_000
 _BYTES_HELD = 1 << 16
 """For each box, before they go to disk."""
-_SPREAD = np.uint64(0x9E3779B97F4A7C15)
 
 Lookup = Callable[[Iterable[str]], dict[str, str]]
 
@@ -33,7 +32,7 @@ class Votes(NamedTuple):
     @classmethod
     def of(cls, keys: Strings, forms: Strings, hashes: Array, chosen: Array) -> Self:
         """The `chosen` ones of `keys`, which have these `hashes`."""
-        shares = (hashes[chosen] * _SPREAD >> np.uint64(48)).astype(np.uint16)
+        shares = (hashes[chosen] * SPREAD >> np.uint64(48)).astype(np.uint16)
         order = np.argsort(shares, kind="stable")
         both = np.stack([chosen[order], chosen[order] + len(hashes)], axis=1).ravel()
         text = Strings.chain([keys, forms]).take(both).joined().encode()
@@ -87,7 +86,7 @@ class Ballot:
         """The votes for each form of the box's phrases: of all, or of those with several."""
         texts = Strings.split(b"".join([*map(self._spool.__getitem__, self._spooled[box]), self._held[box]]).decode())
         keys, forms = texts.hashes().reshape(-1, 2).T
-        pairs = keys * _SPREAD + forms
+        pairs = keys * SPREAD + forms
         _, alike, counts = np.unique(pairs, return_inverse=True, return_counts=True)
         votes = np.empty_like(counts)
         votes[alike] = np.arange(len(alike))  # any of those alike; asking for the first would take a slower sort

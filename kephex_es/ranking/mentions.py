@@ -5,15 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from kephex_es.analysis import Batch
-from kephex_es.analysis.kernels import look_up, table_of
+from kephex_es.analysis.kernels import SPREAD, look_up, table_of
 from kephex_es.corpus.acronyms import Acronyms, LongForm
 from kephex_es.corpus.definitions import Acronym, Uses
 from kephex_es.ranking.finder import Occurrences
 from kephex_es.ranking.lists import Lists
 from kephex_es.ranking.terms import Term
 from kephex_es.settings import Vocabulary
-
-_SPREAD = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Mentions(NamedTuple):
@@ -43,7 +41,7 @@ def _acronyms(batch: Batch, acronyms: Acronyms) -> tuple[Occurrences, list[tuple
     keys = uses.keys(batch)
     usual = acronyms.find(keys)
 
-    in_document = keys + uses.document.astype(np.uint64) * _SPREAD
+    in_document = keys + uses.document.astype(np.uint64) * SPREAD
     defining = np.flatnonzero(uses.long_length)
     defining = defining[np.unique(in_document[defining], return_index=True)[1]]
     unusual = defining[acronyms.identities[usual[defining]] != uses.identities(batch, defining).hashes()]
