@@ -69,7 +69,7 @@ class Acronyms:
 
     @cached_property
     def _long_forms(self) -> tuple[Array, Array]:
-        return table_of(Strings.of(identity for _, identity in self.by_long_form).hashes())
+        return table_of(self.identities[:-1])
 
 
 def _users(counts: Counts, words: list[str]) -> list[int]:
