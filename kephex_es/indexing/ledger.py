@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from hashlib import blake2b
+from hashlib import sha256
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,7 +27,7 @@ class Entries:
 
 
 def hashed(keys: Iterable[str]) -> NDArray[np.void]:
-    hashes = b"".join(blake2b(key.encode(), digest_size=_KEY_BYTES).digest() for key in keys)
+    hashes = b"".join(sha256(key.encode()).digest()[:_KEY_BYTES] for key in keys)
     return np.frombuffer(hashes, f"V{_KEY_BYTES}")
 
 

@@ -1,7 +1,7 @@
 """What a run needs from the index that it writes to, which is one of ours or the user's own."""
 
 from collections.abc import Mapping, Sequence
-from hashlib import blake2b
+from hashlib import sha256
 from itertools import batched
 from typing import Any, ClassVar, Protocol
 
@@ -58,4 +58,4 @@ def page_size(connection: Connection, index: str) -> int:
 
 
 def digest_of(value: Any) -> str:
-    return blake2b(orjson.dumps(value, option=orjson.OPT_SORT_KEYS), digest_size=12).hexdigest()
+    return sha256(orjson.dumps(value, option=orjson.OPT_SORT_KEYS)).hexdigest()[:24]
