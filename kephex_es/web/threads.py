@@ -2,45 +2,35 @@
 
 import asyncio
 from collections.abc import Callable
-from contextlib import suppress
+from concurrent.futures import Future
 from functools import cache
 from queue import SimpleQueue
 from threading import Thread
-from typing import Any
 
 from fastapi import Response
+
+from kephex_es.pipeline.workers import fulfil
 
 THREADS = 40
 
 Job = Callable[[], Response]
+Jobs = SimpleQueue[tuple[Future[Response], Job]]
 
 
 async def on_a_thread(job: Job) -> Response:
-    outcome = asyncio.get_running_loop().create_future()
-    _jobs().put((job, outcome))
-    if isinstance(result := await outcome, Exception):
-        raise result
-    return result
+    outcome = Future[Response]()
+    _jobs().put((outcome, job))
+    return await asyncio.wrap_future(outcome)
 
 
 @cache
-def _jobs() -> SimpleQueue[tuple[Job, asyncio.Future[Any]]]:
-    jobs = SimpleQueue[tuple[Job, asyncio.Future[Any]]]()
+def _jobs() -> Jobs:
+    jobs = Jobs()
     for _ in range(THREADS):
         Thread(target=_work, args=[jobs], daemon=True).start()
     return jobs
 
 
-def _work(jobs: SimpleQueue[tuple[Job, asyncio.Future[Any]]]) -> None:
-    for job, outcome in iter(jobs.get, None):
-        try:
-            result: Response | Exception = job()
-        except Exception as error:
-            result = error
-        with suppress(RuntimeError):  # the server has stopped
-            outcome.get_loop().call_soon_threadsafe(_settle, outcome, result)
-
-
-def _settle(outcome: asyncio.Future[Any], result: Response | Exception) -> None:
-    if not outcome.cancelled():
-        outcome.set_result(result)
+def _work(jobs: Jobs) -> None:
+    while True:
+        fulfil(*jobs.get())
