@@ -93,8 +93,7 @@ class ClientWire:
             if isinstance(error, UnsupportedProductError) or error.meta.status == 406:
                 raise UsageError(f"The client speaks only to Elasticsearch. Pass url={self.url!r} instead.") from None
             return error.meta.status, json.dumps(error.body).encode()
-        # The client gives no access to the bytes, and makes up a body for HEAD.
-        return reply.meta.status, b"" if method == "HEAD" else json.dumps(reply.body).encode()
+        return reply.meta.status, json.dumps(reply.body).encode()  # the client gives no access to the bytes
 
     def close(self) -> None:
         """The client is its owner's to close."""

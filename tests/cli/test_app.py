@@ -2,7 +2,6 @@ import os
 import signal
 import subprocess
 import sys
-import threading
 from typing import Annotated
 
 import pytest
@@ -15,6 +14,7 @@ from kephex_es.cli.connection import Server
 from kephex_es.cli.groups import Group
 from kephex_es.engine import connect
 from kephex_es.errors import EngineError, UsageError
+from support.proxy import Stall
 
 HOSTILE = "[bold]a[/b] :smile: \x1b]0;title\x07 \x9b2J \u202e"
 
@@ -145,13 +145,8 @@ def test_a_closed_pipe_ends_the_program_in_silence():
 
 
 def test_ctrl_c_does_not_wait_for_a_stalled_engine(proxy):
-    stalled, released = threading.Event(), threading.Event()
-
-    def stall(request, forward):
-        stalled.set()
-        released.wait()
-
-    proxy.inject(stall)
+    stall = Stall()
+    proxy.inject(lambda request, forward: stall(request, lambda _: None))  # the engine would make the index
     process = program(
         "import signal\n"
         "from kephex_es.engine import Action, Address, bulk, connect, writing\n"
@@ -160,7 +155,7 @@ def test_ctrl_c_does_not_wait_for_a_stalled_engine(proxy):
         "def run(url: str): list(bulk(connect(Address(url)), 'none', [Action('a', b'{}')]))",
         proxy.url,
     )
-    assert stalled.wait(60)
+    assert stall.arrived.wait(60)
     os.kill(process.pid, signal.SIGINT)
     assert (process.communicate(timeout=60), process.returncode) == ((b"", b"Interrupted.\n"), 1)
-    released.set()
+    stall.released.set()

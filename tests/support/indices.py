@@ -19,7 +19,7 @@ def write_lines(file, records):
 
 def exists(connection, target):
     try:
-        connection.request("HEAD", target)
+        connection.request("GET", target)
     except NotFoundError:
         return False
     return True

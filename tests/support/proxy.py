@@ -105,10 +105,10 @@ class _Handler(BaseHTTPRequestHandler):
                 self.send_header("content-type", reply.content_type)
                 self.send_header("content-length", str(len(reply.body)))
                 self.end_headers()
-                self.wfile.write(b"" if self.command == "HEAD" else reply.body)
+                self.wfile.write(reply.body)
                 self.close_connection = False
 
-    do_GET = do_HEAD = do_POST = do_PUT = do_DELETE = relay
+    do_GET = do_POST = do_PUT = do_DELETE = relay
 
     def log_message(self, *arguments):
         pass
@@ -155,6 +155,18 @@ def slow(seconds):
         return forward(request)
 
     return fault
+
+
+class Stall:
+    """Hold requests until `released` is set."""
+
+    def __init__(self):
+        self.arrived, self.released = threading.Event(), threading.Event()
+
+    def __call__(self, request, forward):
+        self.arrived.set()
+        self.released.wait()
+        return forward(request)
 
 
 def rewrite(change):

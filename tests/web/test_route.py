@@ -6,7 +6,6 @@ import signal
 import socket
 import subprocess
 import sys
-import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from urllib.parse import urlencode
@@ -17,6 +16,7 @@ import uvicorn
 from fastapi import FastAPI
 
 from kephex_es.web import api, create_app, replies
+from support.proxy import Stall
 
 VALUES = {
     "q": ["", "coral", "power grid", "é+&"],
@@ -54,23 +54,16 @@ def both_ways(news):
 @contextmanager
 def stalled(proxy, site, method="GET", endpoint="search", body=None):
     """A request is waiting for the engine."""
-    arrived, released = threading.Event(), threading.Event()
-
-    def stall(request, forward):
-        arrived.set()
-        released.wait()
-        return forward(request)
-
-    proxy.inject(stall, path="_search")
+    proxy.inject(stall := Stall(), path="_search")
     with ThreadPoolExecutor(1) as thread:
         try:
             waiting = thread.submit(
                 urllib3.request, method, f"{site}api/{endpoint}", json=body, retries=False, timeout=None
             )
-            assert arrived.wait(120)
+            assert stall.arrived.wait(120)
             yield waiting
         finally:
-            released.set()
+            stall.released.set()
 
 
 def test_any_parameters_are_read_as_fastapi_reads_them(both_ways):
