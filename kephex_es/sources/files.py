@@ -100,13 +100,15 @@ def _records(source: Input, place: str | None, content_id: ContentIds) -> Iterat
 def _document(source: Input, chosen: formats.Format, place: str | None, content_id: ContentIds) -> Document:
     found = plain(chosen.reader().fields(source))
     fields = {"title": "", "text": ""} | {name: value for name, value in found.items() if value not in (None, "")}
-    fields["format"] = chosen.name
     limits.check_size(len(fields["text"]))
+    ours = {"format": chosen.name}
     if place:
         path = shown(place).replace(os.sep, "/")
         folder, _, filename = path.rpartition("/")
-        fields |= {"path": path, "folder": folder, "filename": filename}
-    key = given_id(fields.get(source.options.id_field or "")) or (place_id(place) if place else content_id(fields))
+        ours |= {"path": path, "folder": folder, "filename": filename}
+    stated_id = (ours | fields).get(source.options.id_field or "")
+    fields |= ours | {f"{name}_": fields[name] for name in ours if name in fields}
+    key = given_id(stated_id) or (place_id(place) if place else content_id(fields))
     return Document(key, text_of(fields, "title"), fields["text"], fields, source.name, "title", ("text",))
 
 

@@ -83,7 +83,7 @@ class Assembler:
             choice = self._choices[keys] = choose(keys, self._options)
         if self._options.text_fields:
             return choice
-        filled = next((key for key in choice.texts if record[key]), None)
+        filled = next((key for key in choice.texts if _is_filled(record[key])), None)
         if not choice.texts or (filled and paths_in(record[filled], 1)):
             return nested_choice(record, choice)
         return Choice(choice.id, choice.title, (filled or choice.texts[0],))
@@ -134,3 +134,7 @@ class Assembler:
         if missing and seen:
             raise MissingFieldError.among(list(seen), min(missing), options)
         return chain(head, rows)
+
+
+def _is_filled(value: Any) -> bool:
+    return bool(value) and not (isinstance(value, str) and value.isspace())

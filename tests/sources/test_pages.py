@@ -68,6 +68,14 @@ def test_front_matter_that_could_explode_stays_text(load, yaml):
     assert document.text.endswith("Pumps")
 
 
+def test_front_matter_that_uses_our_names_is_kept_beside_them(load):
+    stated = {"text": "a", "format": "video", "path": "/blog/heat", "folder": "b", "filename": "c"}
+    content = "---\n" + "".join(f"{name}: {value}\n" for name, value in stated.items()) + "---\nPumps"
+    document = load("a.md", content, id_field="path").only
+    assert {name: document.fields[f"{name}_"] for name in stated} == stated
+    assert (document.id, document.text, document.fields["filename"]) == ("/blog/heat", "Pumps", "a.md")
+
+
 def test_front_matter_can_give_the_id(load):
     assert load("a.md", '+++\nslug = "pumps"\n+++\nText', id_field="slug").only.id == "pumps"
 

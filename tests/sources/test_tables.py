@@ -98,6 +98,33 @@ def test_data_is_not_mistaken_for_the_header(load):
         load("a.csv", "nr,kind,prose\n1,article,Heat pumps\n2,review,Wind\n")
 
 
+@pytest.mark.parametrize("name", ["a.csv", "a.xlsx"])
+@pytest.mark.parametrize("row", ["The pool was dirty.,review,ID", "Great,review,ID", "3,article,title", "A,body,name"])
+@pytest.mark.parametrize("position", [1, 3])
+def test_a_row_of_data_with_usual_names_does_not_displace_the_header(load, name, row, position):
+    lines = ["text,type,country", "Wind turbines.,news,US", "Heat pumps.,news,DE", "Solar panels.,news,FR"]
+    lines.insert(position, row)
+    rows = [line.split(",") for line in lines]
+    result = load(name, workbook(one=rows) if name.endswith("xlsx") else "\n".join(lines))
+    assert (result.texts, result.rejects) == ([cells[0] for cells in rows[1:]], [])
+
+
+def test_nor_does_it_stand_in_for_a_header_with_no_usual_name(load):
+    with pytest.raises(SourceError, match=r"'prose', 'kind', 'country'.*--text-field"):
+        load("a.csv", "prose,kind,country\nWind,news,US\nThe pool was dirty.,review,ID\nSun,news,FR\n")
+
+
+@pytest.mark.parametrize("above", ["Exported,by Ann,today", "Content,,", "Key,Wording,Other\nOne, two, three, four"])
+def test_rows_as_wide_as_the_header_may_stand_above_it_and_are_mentioned(load, above):
+    result = load("a.csv", f"{above}\nid,text,first reader\n1,Wind,Ann\n")
+    assert result.only.fields == {"id": "1", "text": "Wind", "first reader": "Ann"}
+    assert f"Took a.csv:{len(above.splitlines()) + 1} for the header" in result.said
+
+
+def test_a_blank_cell_gives_way_to_the_next_usual_field(load):
+    assert load("a.csv", "id,text,description\n1, ,Wind\n2,Sun,Rays\n").texts == ["Wind", "Sun"]
+
+
 def test_columns_with_no_name_or_the_same_name_are_kept(load):
     fields = load("a.csv", ",text,tag,tag\n0,x,a,b\n").only.fields
     assert fields == {"column 1": "0", "text": "x", "tag": "a", "tag (column 4)": "b"}

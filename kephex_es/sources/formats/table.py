@@ -16,6 +16,7 @@ Line = tuple[str, list[Any]] | Reject
 """A row's cells, after its origin. An empty cell is an empty string."""
 
 HEADER_WITHIN = 50
+_LABEL = re.compile(r"(?![-+$€£]?\d)(\S+ ){0,3}\S*(?<![.!?。])")
 _TOTAL = re.compile(r"(grand |sub-?)?(totals?|sum|summe|gesamt|totale|totaal):?", re.IGNORECASE)
 _UNIT = re.compile(r"[(\[][^\d]{1,20}[)\]]|[$€£¥%]|°[CF]|[kcm]?[gm]|USD|EUR|GBP")
 
@@ -32,10 +33,19 @@ def find_header(rows: Sequence[list[Any]], options: ReadOptions) -> Header:
     candidates, widest = [], 0
     for position, cells in enumerate(rows):
         width, known = _width(cells), _known(cells, options)
-        if width > widest or known > 1:
+        if width > widest or (known > 1 and not _may_be_data(cells, rows[:position], options)):
             candidates.append(Header(known, width, position))
         widest = max(widest, width)
     return max(candidates, key=lambda header: (header.known, header.width > 1), default=Header(0, 0, 0))
+
+
+def _may_be_data(cells: list[Any], above: Sequence[list[Any]], options: ReadOptions) -> bool:
+    """Whether a row with usual names in it, such as "review" and "ID", belongs to a table that began above it."""
+    alike = [row for row in above if len(row) == len(cells)]
+    if not alike or _known(cells, options) == _width(cells):
+        return False
+    is_begun = any(_known(row, options) and _width(row) > 1 for row in alike)
+    return is_begun or not all(map(_LABEL.fullmatch, _labels(cells)))
 
 
 def records(lines: Iterable[Line], source: Input) -> Iterator[Row]:
@@ -53,6 +63,8 @@ def records(lines: Iterable[Line], source: Input) -> Iterator[Row]:
     columns = _Columns(top[1], source)
     if not header.known:
         raise MissingFieldError.among(columns.names, "text", options)
+    if header.position:
+        source.notify(f"Took {top[0]} for the header, and skipped the rows above it.")
     for position, line in enumerate(chain(head[header.position + 1 :], lines)):
         if row := line if isinstance(line, Reject) else columns.row(*line, is_first=position == 0):
             yield row
