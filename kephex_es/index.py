@@ -13,7 +13,7 @@ from kephex_es.indexing.results import Deletion, Report, Status
 from kephex_es.layout import Layout
 from kephex_es.pipeline.reporting import Progress, no_progress, silence
 from kephex_es.queries import Reader
-from kephex_es.queries.target import Watcher
+from kephex_es.queries.target import Watcher, several
 from kephex_es.settings import Settings
 
 if TYPE_CHECKING:
@@ -110,12 +110,12 @@ class Index(Reader):
                 raise UsageError(f"The index {self.name!r} is your own, so its shards are not ours to change.")
             return enrichment.enrich(self.connection, self.name, None, settings, options, anew=True)
 
-    def delete(self, ids: str | Iterable[str]) -> Deletion:
+    def delete(self, ids: str | int | Iterable[str | int]) -> Deletion:
         """Remove documents from the index and from its corpus model."""
         from kephex_es.indexing import removal
 
         with self._writing():
-            return removal.delete(self.connection, self.name, [ids] if isinstance(ids, str) else map(str, ids))
+            return removal.delete(self.connection, self.name, several(ids))
 
     def drop(self) -> None:
         """Remove the index and its corpus model, for good. An index that kephex-es did not make is refused."""

@@ -8,6 +8,7 @@ value is copied to a *column* for its kind: ``"issued": "2021-04-05"`` to ``keph
 import re
 from collections.abc import Collection, Iterator
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any, Literal
 
 Kind = Literal["keyword", "number", "date", "boolean"]
@@ -21,6 +22,10 @@ _EXACT_INTEGERS = 2**53
 _SHORTEST_VECTOR = 64
 
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]{1,20})?")
+_NUMBERING = re.compile(
+    r"(?<![a-z])(version|release|revision|section|chapter|clause|paragraph|code)s?[ _-]?(no|number)?$"
+)
+"""The last word in the name of a field in which 3.10 is not 3.1."""
 _MONTH = re.compile(r"[12][0-9]{3}-(0[1-9]|1[0-2])")
 _DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}([T ][0-9]{2}:[0-9]{2}.*)?")
 _NATIVE_TYPES: dict[Kind, str] = {
@@ -31,8 +36,8 @@ _NATIVE_TYPES: dict[Kind, str] = {
 }
 
 
-def typed(value: str | float | bool) -> tuple[Kind, Any]:
-    """The kind of column that `value` belongs in, and its form there. Text may be a number or a date."""
+def typed(name: str, value: str | float | bool) -> tuple[Kind, Any]:
+    """The kind of column that a field's `value` belongs in, and its form there. Text may be a number or a date."""
     if isinstance(value, bool):
         return "boolean", value
     if not isinstance(value, str):
@@ -40,7 +45,9 @@ def typed(value: str | float | bool) -> tuple[Kind, Any]:
     if value >= ":":  # it starts with neither a digit nor a sign
         return "keyword", value
     if _NUMBER.fullmatch(value):
-        return "number", float(value) if "." in value else int(value)
+        if "." not in value:
+            return "number", int(value)
+        return ("keyword", value) if _is_numbering(name) else ("number", float(value))
     if _MONTH.fullmatch(value):
         return "date", value
     if _DATE.fullmatch(value):
@@ -53,9 +60,14 @@ def typed(value: str | float | bool) -> tuple[Kind, Any]:
     return "keyword", value
 
 
+@lru_cache(maxsize=1_000)
+def _is_numbering(name: str) -> bool:
+    return bool(_NUMBERING.search(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))
+
+
 def overflow_term(name: str, value: str | float | bool) -> str:
     """The term that stands for a value of a field that has no column."""
-    kind, form = typed(value)
+    kind, form = typed(name, value)
     if kind == "number" and form == int(form):
         form = int(form)
     return f"{name.replace('=', '==')}={str(form).lower() if kind == 'boolean' else form}"
@@ -76,7 +88,7 @@ def values(fields: dict[str, Any], skip: Collection[str | None] = (), prefix: st
             elif isinstance(item, list):
                 yield from values({key: item}, skip, prefix)
             elif isinstance(item, int | float) or (isinstance(item, str) and 0 < len(item) <= LONGEST_VALUE):
-                yield name, *typed(item)
+                yield name, *typed(name, item)
 
 
 def native_columns(mapping: dict[str, Any], prefix: str = "") -> dict[str, dict[Kind, str]]:

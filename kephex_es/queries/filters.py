@@ -75,7 +75,8 @@ def _equal(target: Target, field: str, written: str) -> list[Json]:
     if "keyword" in columns:
         clauses.append({"terms": {columns["keyword"]: sorted({written, value})}})
     number = _number(value)
-    is_code = "keyword" in columns and metadata.typed(value)[0] != "number" and value != str(number)  # 007 is not 7
+    is_text = metadata.typed(field, value)[0] != "number"
+    is_code = "keyword" in columns and is_text and value != str(number)  # 007 is not 7
     if "number" in columns and number is not None and not is_code:
         clauses.append({"terms": {columns["number"]: [number]}})
     if "date" in columns and (span := dates.span(value)):

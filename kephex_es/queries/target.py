@@ -159,6 +159,6 @@ def any_of(clauses: list[Json]) -> Json:
     return clauses[0] if len(clauses) == 1 else {"bool": {"should": clauses, "minimum_should_match": 1}}
 
 
-def several(values: str | Iterable[str]) -> list[str]:
+def several(values: str | int | Iterable[str | int]) -> list[str]:
     """Each of `values` once. A lone string is one value, not its letters."""
-    return [values] if isinstance(values, str) else list(dict.fromkeys(map(str, values)))
+    return [str(values)] if isinstance(values, str | int) else list(dict.fromkeys(map(str, values)))

@@ -101,3 +101,20 @@ def test_five_thousand_keys_are_all_kept_and_filterable(index, connection):
     assert found(index, where=["k9_499=499"]) == {"9"}
     assert found(index, where=["fresh=key"]) == {"late"}
     assert "section" in [field.name for field in index.fields()]
+
+
+@pytest.mark.parametrize("name", ["version", "appVersion", "Section No", "icd_code", "chapters"])
+def test_numberings_are_told_apart_as_written_and_amounts_by_their_value(index, name):
+    rows = {"one": "3.1", "ten": "3.10", "whole": "3"}
+    index.add([{"id": id, "text": "Notes.", name: value, "conversion": value} for id, value in rows.items()])
+    for id, value in rows.items():
+        assert found(index, where={name: value}) == {id}
+    counted = index.facets(fields=[name]).fields[name]
+    assert {each.value: each.count for each in counted} == dict.fromkeys(rows.values(), 1)
+    assert found(index, where="conversion=3.1") == found(index, where="conversion>3") == {"one", "ten"}
+
+
+def test_an_id_may_be_given_as_a_number(index):
+    index.add([{"id": 1, "text": "Heat pumps."}, {"id": 2, "text": "Heat pumps work."}])
+    assert index.delete(1).missing == []
+    assert found(index) == {"2"}
