@@ -86,7 +86,7 @@ class Settings:
 
     method: Method = "blend"
     language: str | None = None
-    """An ISO 639-1 code; by default each document's language is detected."""
+    """An ISO 639-1 code. By default, or with "auto", each document's language is detected."""
     vocabulary: Vocabulary = Vocabulary()
     model: bytes | None = field(default=None, repr=False)
     """A ranker made by `train`, in place of the shipped one."""
@@ -107,6 +107,8 @@ class Settings:
         for name, choices in _CHOICES.items():
             if (value := getattr(self, name)) not in get_args(choices):
                 raise UsageError(f"Unknown {name} {value!r}. Choose from: {', '.join(get_args(choices))}.")
+        if self.language == "auto":
+            object.__setattr__(self, "language", None)
         if self.language is not None:
             from kephex_es.languages import check_code
 

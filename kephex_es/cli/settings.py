@@ -26,7 +26,7 @@ class Given:
 
 def _choices(
     method: Annotated[Method | None, Option(help="How phrases are ranked.", show_default="blend")] = None,
-    language: Annotated[str | None, Option(help="An ISO 639-1 code, such as en.", show_default="detected")] = None,
+    language: Annotated[str | None, Option(help="An ISO 639-1 code, such as en, or auto.", show_default="auto")] = None,
     block: Annotated[Path | None, Option(metavar="FILE", help="Phrases never to use, one a line.")] = None,
     keep: Annotated[Path | None, Option(metavar="FILE", help="Phrases to use wherever they occur, one a line.")] = None,
     synonyms: Annotated[

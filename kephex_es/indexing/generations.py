@@ -81,9 +81,12 @@ def kept_settings(connection: Connection, live: Layout) -> dict[str, Any]:
 
 
 def _inherit(connection: Connection, live: Layout, body: dict[str, Any]) -> None:
-    """Carry over the number of shards, and the fields and analyzers that the user has added."""
-    ours = {"kephex", *live.analysed}
-    body["mappings"]["properties"] |= {k: v for k, v in live.mapping["properties"].items() if k not in ours}
+    """Carry over the number of shards, and the fields and analyzers that the user has added or added to."""
+    mapped = live.mapping["properties"]
+    amended = {name: own for name, own in live.analysed.items() if mapped[name].keys() - {"type", "analyzer"}}
+    ours = {"kephex", *live.analysed} - amended.keys()
+    body["mappings"]["properties"] |= {name: field for name, field in mapped.items() if name not in ours}
+    body["mappings"]["_meta"]["kephex"]["analysed"] = amended
     body["mappings"]["_meta"] = live.mapping["_meta"] | body["mappings"]["_meta"]
     body["mappings"] |= {key: value for key, value in live.mapping.items() if key == "runtime"}
     body["settings"] |= kept_settings(connection, live)

@@ -45,7 +45,7 @@ def check_code(code: str) -> None:
     given = str(code).strip().lower().replace("_", "-").partition("-")[0]
     meant = [known for known, own in CATALOGUE.items() if given in (known, own.name.lower())]
     advice = f"Did you mean {meant[0]!r}?" if meant else f"Give an ISO 639-1 code, such as {', '.join(TAGGED)}."
-    raise UsageError(f"Unknown language {code!r}. {advice} Leave it out to have each document's language detected.")
+    raise UsageError(f"Unknown language {code!r}. {advice} Say auto to have each document's language detected.")
 
 
 def has_segmenter() -> bool:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from kephex_es import KephexError, NotFoundError
+from kephex_es import KephexError, NotFoundError, Settings
 from kephex_es.engine import path
 from kephex_es.indexing import generations
 from kephex_es.layout import Layout, state_index
@@ -69,6 +69,25 @@ def test_a_rebuild_keeps_what_the_user_added_to_the_index(index, connection):
     assert "tidal power" in stored(connection, shortcut)["theirs"]["kephex"]["keys"]
     assert matching(connection, index.name, {"term": {"section": ARTICLES[0]["section"]}})
     assert generations.kept_settings(connection, Layout.read(connection, index.name))[generations.SHARDS] == "2"
+
+
+def test_a_sub_field_that_the_user_gave_the_title_outlives_rebuilds(index, connection):
+    index.add(ARTICLES[:5])
+    title = Layout.read(connection, index.name).mapping["properties"]["title"] | {
+        "fields": {"raw": {"type": "keyword"}}
+    }
+    connection.request("PUT", path(index.name, "_mapping"), {"properties": {"title": title}})
+    for _ in range(2):
+        index.rebuild()
+        assert matching(connection, index.name, {"term": {"title.raw": ARTICLES[0]["title"]}}) == {ARTICLES[0]["id"]}
+        assert Layout.read(connection, index.name).analysed == {"title": "en", "text": "en"}
+
+
+def test_a_stored_language_is_cleared_by_auto(kephex, index, connection):
+    index.add(ARTICLES[:2], settings=Settings(language="fr"))
+    assert kephex("rebuild", "--language", "auto", "--index", index.name, "--url", connection.url).status == 0
+    layout = Layout.read(connection, index.name)
+    assert (layout.settings, layout.languages) == (Settings(), ["en"])
 
 
 def test_a_rebuild_does_not_lose_what_something_else_writes_meanwhile(index, proxied, proxy, connection):
