@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import cache
+from itertools import groupby
 
 from kephex_es import languages
 from kephex_es.queries import counting
@@ -17,6 +18,10 @@ LONGEST_PREFIX = 60
 _GAP = "[ \\-‐‑–'’/]"
 _GAPS = re.compile(r"[\s\-‐‑–'’/]+")
 _LONGEST_PATTERN = 1_000
+_ACCENTED = ("À-ž", "Ơ-ư", "Ș-ț", "Ά-ώ", "Ё", "ё", "Ạ-ỹ")
+"""The stretches of Unicode that today's Latin, Greek and Cyrillic alphabets draw on."""
+_UNDIVIDED = dict(zip("øđħıłŧ", "odhilt", strict=True))
+"""Unicode does not split these into a letter and a mark."""
 
 
 def suggest(target: Target, selection: Selection, prefix: str, size: int) -> list[Facet]:
@@ -45,17 +50,22 @@ def _spelt(word: str, loosely: bool) -> str:
     """`word` in any case and, `loosely`, with any accents."""
     classes = []
     for letter in word:
-        forms = {letter, letter.lower(), letter.upper(), *(_accented().get(letter.lower(), "") if loosely else "")}
+        forms = {letter, letter.lower(), letter.upper()}
         members = sorted(form if form.isalpha() else f"\\{form}" for form in forms if len(form) == 1)
-        classes.append(f"[{''.join(members)}]")
+        classes.append(f"[{''.join(members)}{_accented().get(letter.lower(), '') if loosely else ''}]")
     return "".join(classes)
 
 
 @cache
 def _accented() -> dict[str, str]:
-    """For each plain letter, its accented forms in Latin-1."""
+    """For each plain letter, its accented forms as the ranges of a character class."""
     forms: dict[str, str] = {}
-    for letter in filter(str.isalpha, map(chr, range(0xC0, 0x100))):
-        plain = unicodedata.normalize("NFD", letter)[0].lower()
-        forms[plain] = forms.get(plain, "") + letter
+    for stretch in _ACCENTED:
+        for plain, run in groupby(map(chr, range(ord(stretch[0]), ord(stretch[-1]) + 1)), _plain):
+            if accented := [letter for letter in run if letter.isalpha() and letter.lower() != plain]:
+                forms[plain] = forms.get(plain, "") + accented[0] + (f"-{accented[-1]}" if accented[1:] else "")
     return forms
+
+
+def _plain(letter: str) -> str:
+    return _UNDIVIDED.get(letter.lower()) or unicodedata.normalize("NFD", letter)[0].lower()

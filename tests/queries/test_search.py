@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from kephex_es import Settings, Vocabulary
 from kephex_es.errors import NotFoundError, UsageError
 from kephex_es.languages import identity
 from kephex_es.queries import Reader, Segment
@@ -77,6 +78,17 @@ def test_paging_past_the_engines_window_is_refused(news):
 )
 def test_suggestions_complete_any_word(news, prefix, expected):
     assert expected in [found.phrase.lower().replace("pumps", "pump") for found in news.suggest(prefix)]
+
+
+def test_suggestions_need_no_accents_in_any_alphabet(index):
+    typed = {"dvorak": "Dvořák", "erdog": "Erdoğan", "ISTAN": "İstanbul", "lodz": "Łódź", "nguyen": "Nguyễn"}
+    typed |= {"timis": "Timișoara", "tromso": "Tromsø", "diyarbakir": "Diyarbakır", "αθην": "Αθήνα", "орел": "Орёл"}
+    settings = Settings(language="en", vocabulary=Vocabulary(keep=list(typed.values())))
+    index.add([{"id": name, "text": f"About {name}."} for name in typed.values()], settings=settings)
+    assert {prefix: [found.phrase for found in index.suggest(prefix)] for prefix in typed} == {
+        prefix: [name] for prefix, name in typed.items()
+    }
+    assert index.suggest("ерел") == index.suggest("dverak") == []
 
 
 def test_suggestions_are_the_facets_with_such_a_word(news):
