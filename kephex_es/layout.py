@@ -143,6 +143,15 @@ class Layout:
             return [*self.meta["title_fields"], *self.meta["text_fields"]]
         return [*self.analysed, *(f"{TEXT}.{language}" for language in self.copied_languages)]
 
+    @cached_property
+    def nests(self) -> dict[str | None, list[str]]:
+        """`text_fields`, by the innermost ``nested`` object that holds them. Only a query of that can reach them."""
+        nests: dict[str | None, list[str]] = {}
+        for field in self.text_fields:
+            holders = [None, *(holder for holder, kind in self.types_along(field).items() if kind == "nested")]
+            nests.setdefault(holders[-1], []).append(field)
+        return nests
+
     @property
     def analysed(self) -> dict[str, str]:
         """The user's fields that we have mapped as text, each with the language of its analyzer."""
@@ -170,9 +179,30 @@ class Layout:
         return "overflow" in self._added
 
     @property
+    def title_sources(self) -> list[str]:
+        """The `_source` paths that `title_of` needs."""
+        return self.meta["title_fields"] if self.enriched else [TITLE]
+
+    @property
     def text_sources(self) -> list[str]:
-        """The `_source` paths that `text_of` needs. `title_of` needs only `TITLE`."""
+        """The `_source` paths that `text_of` needs."""
         return ["kephex.text_fields", "kephex.moved", *self.meta["text_fields"]]
+
+    def title_of(self, source: dict[str, Any]) -> str:
+        """In the user's own index, a document may have been added or edited since it was enriched."""
+        return _joined(source, self.title_sources) if self.enriched else source.get("kephex", {}).get("title", "")
+
+    def text_of(self, source: dict[str, Any]) -> str:
+        """The text that is analysed, joined from the user's own fields."""
+        return _joined(source, (self.meta if self.enriched else source.get("kephex", {})).get("text_fields", ()))
+
+    def types_along(self, field: str) -> dict[str, str | None]:
+        """The mapped type of each object on the way to `field`, and then its own."""
+        types, mapped, steps = {}, self.mapping, field.split(".")
+        for depth, step in enumerate(steps, 1):
+            mapped = (mapped.get("properties") or mapped.get("fields", {})).get(step, {})
+            types[".".join(steps[:depth])] = mapped.get("type")
+        return types
 
     @property
     def _added(self) -> dict[str, Any]:
@@ -184,15 +214,10 @@ def is_annotated(source: dict[str, Any]) -> bool:
     return isinstance(source.get("kephex"), dict) and source["kephex"].keys() >= {"digest", "keys"}
 
 
-def title_of(source: dict[str, Any]) -> str:
-    return source.get("kephex", {}).get("title", "")
-
-
-def text_of(source: dict[str, Any]) -> str:
-    """The text that was analysed, joined from the user's own fields."""
+def _joined(source: dict[str, Any], paths: list[str]) -> str:
     from kephex_es.sources.fields import joined_text
 
-    return joined_text(fields_of(source), source.get("kephex", {}).get("text_fields", ()))
+    return joined_text(fields_of(source), paths)
 
 
 def fields_of(source: dict[str, Any]) -> dict[str, Any]:

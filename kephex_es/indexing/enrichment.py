@@ -43,10 +43,13 @@ def enrich(
         raise KephexError(f"{name!r} was made by kephex-es and has keyphrases. To rank it again, use: kephex rebuild")
     engine_settings = _engine_settings(connection, layout)
     _check(name, layout, engine_settings)
+    mapped_type = _mapped_weights_type(name, layout)
     require_full_view(connection, layout.index)
     hides_vectors = engine_settings.get(KEEP_VECTORS) == "true"
     is_old = 0 < int(engine_settings.get("index.version.created", 0)) < _FIRST_WITH_SPARSE_VECTORS
-    weights_type = "rank_features" if hides_vectors or is_old else connection.dialect.weights_type
+    weights_type = mapped_type or ("rank_features" if hides_vectors or is_old else connection.dialect.weights_type)
+    if mapped_type and not layout.is_known:
+        options.notify("The settings of the last run are gone from the mapping's _meta, so all is ranked anew.")
     connection.request("POST", path(layout.index, "_refresh"))
     chosen = _choose_fields(connection, name, layout, reading or ReadOptions())
     options.notify(f"Reading {' and '.join(map(repr, [*chosen['title_fields'], *chosen['text_fields']]))}.")
@@ -78,16 +81,32 @@ def _check(name: str, layout: Layout, settings: dict[str, str]) -> None:
         "it is part of a data stream": "_data_stream_timestamp" in layout.mapping,
         "its final pipeline would process each document again": settings.get("index.final_pipeline", "_none")
         != "_none",
-        "it has a field of its own called 'kephex'": (
-            not layout.is_known and "kephex" in layout.mapping.get("properties", {})
-        ),
         "its mapping is disabled": layout.mapping.get("enabled") is False,
         "its mapping takes no objects": layout.mapping.get("subobjects") is False,
     }
     for obstacle in (obstacle for obstacle, applies in obstacles.items() if applies):
-        raise KephexError(
-            f"Cannot enrich {name!r} in place: {obstacle}. Load the documents into a new index with: kephex index"
-        )
+        raise _refusal(name, obstacle)
+
+
+def _mapped_weights_type(name: str, layout: Layout) -> str | None:
+    """What an earlier run mapped. That outlasts our ``_meta``, which any update of the user's own replaces."""
+    if "kephex" not in layout.mapping.get("properties", {}):
+        return None
+    added = layout.mapping["properties"]["kephex"].get("properties", {})
+    if not added.keys() >= {"digest", "keys", "weights"}:
+        raise _refusal(name, "it has a field of its own called 'kephex'")
+    if added["weights"].get("type") not in ("rank_features", "sparse_vector"):
+        advice = 'Copy it by _reindex with "_source": {"excludes": ["kephex"]}, and enrich the copy'
+        raise _refusal(name, "it holds keyphrases that were copied without their mapping", advice)
+    if "text" in added:
+        raise _refusal(name, "it was made by kephex-es, and has lost the _meta of its mapping")
+    return layout.weights_type
+
+
+def _refusal(
+    name: str, obstacle: str, advice: str = "Load the documents into a new index with: kephex index"
+) -> KephexError:
+    return KephexError(f"Cannot enrich {name!r} in place: {obstacle}. {advice}")
 
 
 def _choose_fields(connection: Connection, name: str, layout: Layout, reading: ReadOptions) -> dict[str, list[str]]:
@@ -117,8 +136,6 @@ def _start_model(
     writer: Writer, layout: Layout, settings: Settings, chosen: dict[str, list[str]], weights_type: str
 ) -> Layout:
     """Map our fields and begin an empty model, which leaves every document out of date."""
-    if layout.is_known:
-        weights_type = layout.weights_type
     try_out(settings)
     model = new_model(writer.connection, writer.name)
     ours = mapping.documents_body(weights_type, settings, model=model, enriched=True, **chosen)["mappings"]

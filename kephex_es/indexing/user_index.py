@@ -22,6 +22,8 @@ class UserDocument(Document):
     routing: str | None = None
     seq_no: int = 0
     primary_term: int = 0
+    moved: Any = None
+    """The user's fields under ``kephex``, in a document that was copied from an index of ours."""
 
     @property
     def routed(self) -> dict[str, str]:
@@ -50,6 +52,8 @@ class UserIndex:
 
     def action(self, layout: Layout, document: Any, added: dict[str, Any]) -> Action:
         unchanged = {"if_seq_no": document.seq_no, "if_primary_term": document.primary_term, **document.routed}
+        if document.moved:
+            added["moved"] = document.moved
         return Action(document.id, _dumps(document.fields | {"kephex": added}), options=unchanged, tag=document)
 
     def reason(self, layout: Layout, failure: Failure) -> str | None:
@@ -102,6 +106,7 @@ def user_document(layout: Layout, hit: dict[str, Any]) -> UserDocument | Reject:
         routing=hit.get("_routing"),
         seq_no=hit["_seq_no"],
         primary_term=hit["_primary_term"],
+        moved=added.get("moved"),
     )
 
 

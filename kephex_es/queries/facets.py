@@ -1,6 +1,7 @@
 """Facets: a selection's keyphrases, the values of its fields, and its spread over time."""
 
 from collections import Counter
+from struct import Struct
 
 from kephex_es.errors import UsageError
 from kephex_es.metadata import Kind
@@ -11,6 +12,8 @@ from kephex_es.queries.target import Json, Target
 
 _READABLE_PERIODS = 60
 _MOST_PERIODS = 20_000
+_NARROW = {"float": Struct("f"), "half_float": Struct("e")}
+_MOST_PLACES = 50
 
 
 def facets(
@@ -34,9 +37,9 @@ def facets(
 
     values: dict[str, Counter[str]] = {field: Counter() for field in fields or ()}
     error_bound = found.error_bound
-    for place, (field, kind, _) in enumerate(columns):
-        result = found.aggregations[f"field{place}"]
-        values[field].update({_written(kind, bucket): bucket["doc_count"] for bucket in result["buckets"]})
+    for place, (field, kind, column) in enumerate(columns):
+        result, mapped = found.aggregations[f"field{place}"], target.layout.types_along(column)[column]
+        values[field].update({_written(kind, mapped, bucket): bucket["doc_count"] for bucket in result["buckets"]})
         error_bound = max(error_bound, result["doc_count_error_upper_bound"])
     return Facets(
         found.total,
@@ -51,13 +54,20 @@ def _value_count(kind: Kind, column: str, size: int) -> Json:
     return counting.terms(column, size, **({"format": "strict_date_optional_time"} if kind == "date" else {}))
 
 
-def _written(kind: Kind, bucket: Json) -> str:
+def _written(kind: Kind, mapped: str | None, bucket: Json) -> str:
     """A counted value as a filter takes it."""
     if kind == "number":
-        return str(bucket["key"]).removesuffix(".0")
+        number = _as_given(bucket["key"], _NARROW[mapped]) if mapped in _NARROW else bucket["key"]
+        return str(number).removesuffix(".0")
     if kind == "date":
         return bucket["key_as_string"].removesuffix("T00:00:00.000Z")
     return bucket["key_as_string" if kind == "boolean" else "key"]
+
+
+def _as_given(number: float, precision: Struct) -> float:
+    """The shortest number that is stored as this one: the engine reports a ``float`` of 9.99 as 9.989999771118164."""
+    shorter = (round(number, places) for places in range(_MOST_PLACES))
+    return next((short for short in shorter if precision.pack(short) == precision.pack(number)), number)
 
 
 def _date_column(target: Target, field: str) -> str:

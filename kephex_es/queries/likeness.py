@@ -11,7 +11,7 @@ from kephex_es import layout
 from kephex_es.languages.folding import UNSPACED
 from kephex_es.queries.target import Json, Target
 
-SOURCE = [layout.TITLE, layout.PHRASES, layout.KEYS, layout.TERMS, layout.SKETCH]
+SOURCE = [layout.PHRASES, layout.KEYS, layout.TERMS, layout.SKETCH]
 """The stored fields that describe a result. A document that is asked about needs its weights as well."""
 
 _CLOSE_OVERLAP = 0.8
@@ -46,9 +46,8 @@ class Likeness:
         weights = added.get("weights", {})
         if target.blocked:
             weights = {key: weight for key, weight in weights.items() if layout.unescape(key) not in target.blocked}
-        return cls(
-            layout.title_of(source), target.keyphrases(added), weights, *terms, int(added.get("sketch", "0"), 16)
-        )
+        title = target.layout.title_of(source)
+        return cls(title, target.keyphrases(added), weights, *terms, int(added.get("sketch", "0"), 16))
 
     @classmethod
     def blend(cls, members: Sequence[Self]) -> Self:

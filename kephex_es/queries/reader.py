@@ -169,9 +169,8 @@ class Reader:
         fields = {name: value for name, value in layout.fields_of(source).items() if name not in prose}
         shown = target.keyphrases(added)
         acronyms = {own["short"]: shown[own["key"]] for own in added.get("acronyms", ()) if own["key"] in shown}
-        return Stored(
-            str(id), layout.title_of(source), layout.text_of(source), _keyphrases(target, source), fields, acronyms
-        )
+        title, text = target.layout.title_of(source), target.layout.text_of(source)
+        return Stored(str(id), title, text, _keyphrases(target, source), fields, acronyms)
 
     def marks(self, document: Stored) -> tuple[list[Mark], list[Mark]]:
         """Where a document's keyphrases stand in its title, and in its text."""

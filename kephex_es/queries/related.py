@@ -1,7 +1,7 @@
 """Related documents: one search for what a document's stored profile holds."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import batched
 
 import orjson
@@ -42,8 +42,8 @@ class Mix:
 class Question:
     likeness: Likeness
     exclude: list[str]
-    source: list[str] | bool = field(default_factory=SOURCE.copy)
-    """What to fetch of each result."""
+    is_small: bool = False
+    """Whether to fetch its results whole."""
 
 
 def about(target: Target, ids: list[str]) -> list[Question]:
@@ -54,12 +54,13 @@ def about(target: Target, ids: list[str]) -> list[Question]:
     """
     if len(ids) == 1:
         [source] = target.read(ids)
-        return [Question(_profiled(target, ids[0], source), ids, len(orjson.dumps(source)) <= _SMALL_BYTES or SOURCE)]
+        return [Question(_profiled(target, ids[0], source), ids, len(orjson.dumps(source)) <= _SMALL_BYTES)]
     return [Question(likeness, [id]) for id, likeness in zip(ids, likenesses(target, ids), strict=True)]
 
 
 def likenesses(target: Target, ids: list[str]) -> list[Likeness]:
-    sources = (source for part in batched(ids, MOST_READ) for source in target.read(part, [*SOURCE, layout.WEIGHTS]))
+    wanted = [*target.layout.title_sources, *SOURCE, layout.WEIGHTS]
+    sources = (source for part in batched(ids, MOST_READ) for source in target.read(part, wanted))
     return [_profiled(target, id, source) for id, source in zip(ids, sources, strict=True)]
 
 
@@ -76,14 +77,17 @@ def related(
     answers: list[list[Relative]] = [[] for _ in questions]
     queries = {place: _query(target, question, selection, mix) for place, question in enumerate(questions)}
     waiting = [place for place, query in queries.items() if query["bool"]["should"]]
-    depth = size + 1 + size // 10
+    depth, wanted = size + 1 + size // 10, [*target.layout.title_sources, *SOURCE]
     while waiting:
         common = {"size": depth, "track_total_hits": False}
         at_once = max(1, min(_SEARCHES_AT_ONCE, MOST_RESULTS // depth))
         short = []
         for places in batched(waiting, at_once):
             replies = target.search_each(
-                [{"query": queries[place], "_source": questions[place].source, **common} for place in places]
+                [
+                    {"query": queries[place], "_source": questions[place].is_small or wanted, **common}
+                    for place in places
+                ]
             )
             for place, reply in zip(places, replies, strict=True):
                 hits = reply["hits"]["hits"]

@@ -26,7 +26,7 @@ def search(target: Target, selection: Selection, size: int, offset: int, fields:
             f"the engine pages through the first {MOST_RESULTS:,} results. Narrow the search to see others."
         )
     clauses = {"must": selection.must, "filter": selection.filters, "should": _rewards(target, selection)}
-    wanted = [layout.TITLE, layout.LANGUAGE, layout.PHRASES, layout.KEYS]
+    wanted = [*target.layout.title_sources, layout.LANGUAGE, layout.PHRASES, layout.KEYS]
     reply = target.search(
         {
             "query": {"bool": {role: list_ for role, list_ in clauses.items() if list_}},
@@ -47,7 +47,7 @@ def search(target: Target, selection: Selection, size: int, offset: int, fields:
         language = added.get("language", target.languages[0])
         if language not in highlighters:
             highlighters[language] = Highlighter(" ".join([selection.text, *selection.phrases]), language)
-        title, own = layout.title_of(source), layout.fields_of(source) if fields else {}
+        title, own = target.layout.title_of(source), layout.fields_of(source) if fields else {}
         hits.append(
             Hit(
                 hit["_id"],
@@ -55,7 +55,7 @@ def search(target: Target, selection: Selection, size: int, offset: int, fields:
                 round(hit["_score"], 4),
                 list(target.keyphrases(added).values()),
                 highlighters[language].whole(title),
-                highlighters[language].snippet(layout.text_of(source)),
+                highlighters[language].snippet(target.layout.text_of(source)),
                 {field: value for field in fields if (value := _value_at(own, field)) is not None},
             )
         )

@@ -46,8 +46,9 @@ def checked(text: str) -> str:
 
 def _matching(target: Target, text: str) -> Json:
     """The text has the words (all of up to three, else three in four), or they are a keyphrase. Nothing is syntax."""
-    clauses: list[Json] = [target.having(text)]
-    if fields := target.layout.text_fields:
+    clauses: list[Json] = []
+    for nest, fields in target.layout.nests.items():
         words = {"query": text, "fields": fields, "type": "cross_fields", "minimum_should_match": "3<-25%"}
-        clauses.insert(0, {"multi_match": words | {"lenient": True}})
-    return any_of(clauses)
+        clause = {"multi_match": words | {"lenient": True}}
+        clauses.append({"nested": {"path": nest, "query": clause, "score_mode": "max"}} if nest else clause)
+    return any_of([*clauses, target.having(text)])

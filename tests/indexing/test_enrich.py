@@ -88,6 +88,81 @@ def test_a_second_run_takes_new_and_edited_documents_and_leaves_no_stale_weights
     assert index.show("new").text == ARTICLES[10]["section"]
 
 
+def test_documents_are_shown_as_they_are_now_and_not_as_they_were_enriched(index, connection):
+    fill(connection, index.name, [ARTICLES[0], ARTICLES[0] | {"id": "twin", "text": ARTICLES[0]["text"][:300]}])
+    index.enrich()
+    edit = {"doc": {"headline": "Sourdough"}}
+    connection.request("POST", path(index.name, "_update", "twin"), edit, {"routing": "r"})
+    new = {"headline": "Rye", "post": {"body": "Sourdough needs patience."}}
+    connection.request("PUT", path(index.name, "_doc", "new"), new, {"refresh": True})
+    hits = {hit.id: hit for hit in index.search("sourdough").hits}
+    assert {id: hit.title for id, hit in hits.items()} == {"twin": "Sourdough", "new": "Rye"}
+    assert "".join(segment.text for segment in hits["new"].snippet) == index.show("new").text == new["post"]["body"]
+    id = ARTICLES[0]["id"]
+    for relatives in (index.related(id), index.related_each([id, "twin"])[id]):
+        assert [relative.title for relative in relatives] == ["Sourdough"]
+
+
+@pytest.mark.parametrize("field", ["parts.text", "parts.notes.text"])
+def test_text_in_nested_objects_is_searched(index, connection, field):
+    text = {"text": {"type": "text"}}
+    parts = {"type": "nested", "properties": text | {"notes": {"type": "nested", "properties": text}}}
+    connection.request("PUT", path(index.name), {"mappings": {"properties": {"parts": parts}}})
+    prose = {"text": "The zebra quickly grazes on savanna grass."}
+    connection.request("PUT", path(index.name, "_doc", "z"), {"title": "Plains", "parts": [prose | {"notes": [prose]}]})
+    index.enrich(reading=ReadOptions(text_fields=(field,)))
+    assert [index.search(words).total for words in ("quickly grazes", "plains", "giraffe")] == [1, 1, 0]
+
+
+@pytest.mark.parametrize("kind", ["float", "half_float", "double"])
+def test_a_number_is_counted_as_it_was_written(index, connection, kind):
+    connection.request("PUT", path(index.name), {"mappings": {"properties": {"price": {"type": kind}}}})
+    prices = ["9.99", "0.001", "-1200", "0"]
+    for price in prices:
+        connection.request("PUT", path(index.name, "_doc", price), {"text": "Heat pumps.", "price": float(price)})
+    index.enrich()
+    assert {each.value for each in index.facets(fields=["price"]).fields["price"]} == set(prices)
+    assert [hit.id for hit in index.search(where="price=9.99").hits] == ["9.99"]
+
+
+def test_an_index_whose_meta_the_user_replaced_is_enriched_again(index, connection):
+    fill(connection, index.name, ARTICLES[:5])
+    index.enrich()
+    before = index.facets()
+    connection.request("PUT", path(index.name, "_mapping"), {"_meta": {"owner": "archive"}})
+    assert fates(index.enrich()) == (5, 0, 0, 0)
+    assert index.facets() == before
+    assert Layout.read(connection, index.name).mapping["_meta"]["owner"] == "archive"
+
+
+def test_an_index_of_ours_that_lost_its_meta_is_not_taken_for_the_users(index, connection):
+    index.add(ARTICLES[:2])
+    connection.request("PUT", path(index.name, "_mapping"), {"_meta": {"owner": "archive"}})
+    with pytest.raises(KephexError, match="has lost the _meta"):
+        index.enrich()
+
+
+def copy(connection, source, name):
+    for id, document in stored(connection, source).items():
+        connection.request("PUT", path(name, "_doc", id), document, {"refresh": True})
+
+
+def test_a_copy_with_a_guessed_mapping_is_told_how_to_be_enriched(index, other, connection):
+    fill(connection, other.name, ARTICLES[:1])
+    other.enrich()
+    copy(connection, other.name, index.name)
+    with pytest.raises(KephexError, match=r"copied without their mapping.*excludes"):
+        index.enrich()
+
+
+def test_a_copy_of_an_index_of_ours_keeps_the_fields_that_were_moved(index, other, connection):
+    other.add({"id": "a", "text": "Tidal power.", "_source": "almanac"})
+    connection.request("PUT", path(index.name), {"mappings": {"dynamic": False}})
+    copy(connection, other.name, index.name)
+    assert fates(index.enrich()) == (1, 0, 0, 0)
+    assert index.show("a").fields["_source"] == "almanac"
+
+
 def test_a_concurrent_edit_is_kept_and_a_lost_reply_is_no_failure(index, proxied, proxy, connection):
     fill(connection, index.name, ARTICLES[:5])
     edited, deleted = ARTICLES[0]["id"], ARTICLES[1]["id"]
