@@ -31,6 +31,11 @@ LINES = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in RECO
         "\n".join(json.dumps([record]) for record in RECORDS),
         json.dumps({"count": 2, "description": "An export", "items": RECORDS}, indent=1),
         json.dumps({"response": {"found": RECORDS}}, indent=1),
+        json.dumps({"status": 200, "message": "success", "data": {"items": RECORDS}}, indent=1),
+        json.dumps({"message": {"total": 2, "items": RECORDS}}, indent=1),
+        json.dumps({"description": "My feedback", "reviews": RECORDS}, indent=1),
+        json.dumps({"content": RECORDS, "totalPages": 1}, indent=1),
+        json.dumps({"train": {"items": RECORDS[:1]}, "test": {"items": RECORDS[1:]}}, indent=1),
         json.dumps({r["id"]: {"title": r["title"], "text": r["text"]} for r in RECORDS}, indent=1),
     ],
     ids=lambda content: "",
@@ -51,8 +56,19 @@ def test_a_wrapper_does_not_hide_the_fields_of_its_records(load):
         load("a.json", '{"items": [{"prose": "Pumps"}]}')
 
 
-def test_an_article_with_comments_is_not_a_wrapper(load):
-    assert load("a.json", '{"text": "Article", "items": [{"text": "Comment"}]}').only.text == "Article"
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"text": "Article", "items": [{"text": "Comment"}]},
+        {"id": 1, "description": "Article", "replies": RECORDS},
+        {"title": "A bug", "description": "Article", "replies": RECORDS},
+        {"content": [{"text": "Article"}]},
+    ],
+)
+def test_an_article_with_comments_is_not_a_wrapper_but_its_list_is_mentioned(load, record):
+    result = load("a.json", json.dumps(record, indent=1))
+    assert result.only.text == "Article"
+    assert f"each item under {list(record)[-1]!r}" in result.said
 
 
 def test_a_search_response_gives_its_hits(load):

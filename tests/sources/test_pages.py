@@ -53,6 +53,20 @@ def test_markdown_loses_its_markup_and_keeps_its_front_matter(load):
     assert (document.fields["tags"], document.fields["code"]) == (["energy", "no"], "007")
 
 
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        ("It returns Promise<Object> soon.", "It returns Promise<Object> soon."),
+        ("Use <select>, <template> or <textarea>.", "Use <select>, <template> or <textarea>."),
+        ('See <iframe src="x" /><Button/>this.', "See this."),
+        ("Press <button>OK</button>it.", "Press it."),
+    ],
+)
+@pytest.mark.parametrize(("name", "layout"), [("a.md", "{}\n\n{}"), ("a.xhtml", "<p>{}</p><p>{}</p>")])
+def test_a_tag_that_is_never_closed_does_not_take_the_rest(load, name, layout, written, read):
+    assert load(name, layout.format(written, "Heat pumps.")).only.text == f"{read}\n\nHeat pumps."
+
+
 def test_a_footnote_mark_is_not_joined_to_its_word(load):
     assert load("a.md", "Heat pumps[^1] work.\n\n[^1]: Mostly.").only.text == "Heat pumps work.\n\nMostly."
 

@@ -93,6 +93,11 @@ def test_a_header_in_another_encoding_names_the_option(load):
         load("a.csv", "catégorie,text\narticle,y\n".encode("cp1252"))
 
 
+def test_a_header_stands_even_if_no_row_under_it_can_be_read(load):
+    (reject,) = load("a.csv", "text,kind\ncafé,y\n".encode("cp1252")).records
+    assert "--encoding" in reject.reason
+
+
 def test_data_is_not_mistaken_for_the_header(load):
     with pytest.raises(SourceError, match=r"'nr', 'kind', 'prose'.*--text-field"):
         load("a.csv", "nr,kind,prose\n1,article,Heat pumps\n2,review,Wind\n")
@@ -109,16 +114,52 @@ def test_a_row_of_data_with_usual_names_does_not_displace_the_header(load, name,
     assert (result.texts, result.rejects) == ([cells[0] for cells in rows[1:]], [])
 
 
-def test_nor_does_it_stand_in_for_a_header_with_no_usual_name(load):
+@pytest.mark.parametrize("row", ["The pool was dirty.,review,ID", "Good,review,ID", "comment,memo,62"])
+def test_nor_does_it_stand_in_for_a_header_with_no_usual_name(load, row):
     with pytest.raises(SourceError, match=r"'prose', 'kind', 'country'.*--text-field"):
-        load("a.csv", "prose,kind,country\nWind,news,US\nThe pool was dirty.,review,ID\nSun,news,FR\n")
+        load("a.csv", f"prose,kind,country\nWind farms are growing.,news,US\n{row}\nThe sun is out.,news,FR\n")
 
 
-@pytest.mark.parametrize("above", ["Exported,by Ann,today", "Content,,", "Key,Wording,Other\nOne, two, three, four"])
-def test_rows_as_wide_as_the_header_may_stand_above_it_and_are_mentioned(load, above):
-    result = load("a.csv", f"{above}\nid,text,first reader\n1,Wind,Ann\n")
-    assert result.only.fields == {"id": "1", "text": "Wind", "first reader": "Ann"}
-    assert f"Took a.csv:{len(above.splitlines()) + 1} for the header" in result.said
+@pytest.mark.parametrize("name", ["a.csv", "a.xlsx"])
+@pytest.mark.parametrize(
+    "above",
+    [
+        "Exported,by Ann,today,at noon",
+        "Content,,,",
+        ",Content,,People",
+        "Description,Export of all tickets,,",
+        "Description,Customer feedback,,Exported,2026-01-01",
+        "Title,Survey 2026\nDescription,All the answers we had",
+        "Customer survey,,,,Exported 2026-01-01",
+    ],
+)
+@pytest.mark.parametrize("header", ["ticket,body,status,owner", "ID,Comment,2025,How likely are you to recommend us?"])
+def test_notes_of_any_width_may_stand_above_the_header_and_are_mentioned(load, name, above, header):
+    content = f"{above}\n{header}\n1,Heat pumps are quiet.,7,8\n2,Solar panels need sun.,9,9"
+    rows = [line.split(",") for line in content.splitlines()]
+    result = load(name, workbook(one=rows) if name.endswith("xlsx") else content)
+    assert (result.texts, result.rejects) == (["Heat pumps are quiet.", "Solar panels need sun."], [])
+    assert f":{len(rows) - 2} for the header" in result.said
+
+
+def test_joined_exports_may_order_their_columns_differently(load):
+    result = load(
+        "a.csv", "id,title,text\n1,Pumps,Heat pumps are quiet.\nid,text,title\n2,Panels need the sun.,Solar\n"
+    )
+    assert [(each.title, each.text) for each in result.documents] == [
+        ("Pumps", "Heat pumps are quiet."),
+        ("Solar", "Panels need the sun."),
+    ]
+
+
+def test_a_row_of_data_that_sticks_out_is_no_header(load):
+    with pytest.raises(SourceError, match="'when', 'type'"):
+        load("a.csv", "when,type\nMon,edit\nTue,comment,late\nWed,edit\n")
+
+
+def test_a_title_may_stand_above_a_single_column_but_a_footer_is_no_header(load):
+    assert load("a.csv", "Feedback\n\ncomment\nHeat pumps are quiet.\n").texts == ["Heat pumps are quiet."]
+    assert load("a.csv", "text,stars\nGood,5\nSummary\nOne answer in all\n").texts[0] == "Good"
 
 
 def test_a_blank_cell_gives_way_to_the_next_usual_field(load):

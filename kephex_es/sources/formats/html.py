@@ -15,8 +15,10 @@ from kephex_es.sources.streams import Input
 DEEPEST = 5_000
 """Parsing takes time in the square of the depth."""
 
+_OPAQUE = "script, style, noscript, template, svg, math, iframe, object, select, button, textarea"
+_OPAQUE_TAG = re.compile(rf"<(/?)(title|{_OPAQUE.replace(', ', '|')})(?:[\s/][^<>]*+)?>", re.IGNORECASE)
 _NOT_PROSE = (
-    "script, style, noscript, template, svg, math, iframe, object, select, button, textarea, rt, pre > code, "
+    f"{_OPAQUE}, rt, pre > code, "
     ".highlight pre, a.headerlink, sup.reference, .footnote-ref, .footnote-backref, "
     "[hidden]:not([hidden=until-found]), [style*='display:none'], "
     "[style*='display: none']"
@@ -65,9 +67,21 @@ def parse(html: str) -> Any:
         depths = accumulate(-1 if closing else 1 for closing in _CONTAINER.findall(html))
         if max(depths, default=0) > DEEPEST:
             raise BadRecordError(f"its elements are nested deeper than the limit of {DEEPEST:,} levels")
-    page = LexborHTMLParser(html)
+    page = LexborHTMLParser(_without_unclosed(html))
     _remove(page.css(_NOT_PROSE), keeping=page.body)
     return page
+
+
+def _without_unclosed(html: str) -> str:
+    """XHTML's ``<script/>``, or Markdown's ``Promise<Object>``, would take all that follows out of the text."""
+    last_closed = {tag[2].lower(): tag.start() for tag in _OPAQUE_TAG.finditer(html) if tag[1]}
+
+    def mended(tag: re.Match[str]) -> str:
+        if tag[0].endswith("/>"):
+            return ""
+        return tag[0] if tag.start() <= last_closed.get(tag[2].lower(), -1) else f"&lt;{tag[0][1:]}"
+
+    return _OPAQUE_TAG.sub(mended, html)
 
 
 def title_and_text(root: Any, stated_title: str) -> dict[str, Any]:

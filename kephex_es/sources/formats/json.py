@@ -15,6 +15,8 @@ from kephex_es.sources.streams import BLOCK, Input
 from kephex_es.sources.values import plain
 
 _WRAPPERS = {"data", "items", "documents", "docs", "records", "results", "rows", "hits", "articles", "entries", "posts"}
+_REMARKS = ("description", "summary", "message", "comment")
+"""Names for text that a wrapper may have too."""
 _STRUCTURE = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?|[\[\]{}]')
 
 
@@ -33,6 +35,8 @@ def rows(source: Input) -> Iterator[Row]:
             if isinstance(value, Exception):
                 raise BadRecordError(reason(value))
             if in_array or not (wrapped := _unwrapped(value, source)):
+                if position == 1 and not in_array and not window.next_character():
+                    _mention_lists(value, source)
                 yield _row(origin, value)
             else:
                 yield from (_row(f"{source.name} (item {number})", item) for number, item in enumerate(wrapped, 1))
@@ -67,14 +71,34 @@ def _unwrapped(value: Any, source: Input, path: str = "") -> list[Any]:
         rows = dict.fromkeys(row for column in value.values() for row in column)  # pandas writes columns
         return [{name: column.get(row) for name, column in value.items()} for row in rows]
     lists = {key: item for key, item in value.items() if _holds_records(key, item, source)}
-    if has_text or choice.id in value:
-        is_described = all(fold(name) in ("description", "summary", "message", "comment") for name in choice.texts)
-        lists = {key: item for key, item in lists.items() if is_described and fold(key) in _WRAPPERS}
+    is_described = all(fold(name) in _REMARKS for name in choice.texts)
+    is_named = choice.id in value or (has_text and choice.title in value)
+    if has_text or is_named:
+        is_page = not is_named and all(fold(name) in _REMARKS or name in lists for name in choice.texts)
+        lists = {
+            key: items
+            for key, items in lists.items()
+            if (is_described and fold(key) in _WRAPPERS) or (is_page and _have_ids(items, source))
+        }
     if lists:
         source.notify(f"Reading the records under {' and '.join(repr(path + key) for key in lists)}.")
         return [item for items in lists.values() for item in items]
-    inner = (_unwrapped(item, source, f"{path}{key}.") for key, item in value.items())
-    return [] if has_text or choice.id in value else next(filter(None, inner), [])
+    if is_named or not is_described:
+        return []
+    return [record for key, item in value.items() for record in _unwrapped(item, source, f"{path}{key}.")]
+
+
+def _have_ids(items: list[Any], source: Input) -> bool:
+    return all(isinstance(item, dict) and choose(item, source.options).id in item for item in items[:100])
+
+
+def _mention_lists(value: Any, source: Input) -> None:
+    """A file that is one record may have been meant as a wrapper."""
+    for key, item in value.items() if isinstance(value, dict) else ():
+        if _holds_records(key, item, source):
+            source.notify(
+                f"Read {source.name} as one document. To have one for each item under {key!r}, pass just that list."
+            )
 
 
 def _holds_records(key: str, items: Any, source: Input) -> bool:

@@ -16,7 +16,9 @@ Line = tuple[str, list[Any]] | Reject
 """A row's cells, after its origin. An empty cell is an empty string."""
 
 HEADER_WITHIN = 50
-_LABEL = re.compile(r"(?![-+$€£]?\d)(\S+ ){0,3}\S*(?<![.!?。])")
+_LONGEST_VALUE = 20
+_FIGURE = re.compile(r"(?!(19|20)\d\d$)[-+$€£]?\d[\d.,:/ -]*$")
+"""A number or date that no column is named by, as it may be by a year."""
 _TOTAL = re.compile(r"(grand |sub-?)?(totals?|sum|summe|gesamt|totale|totaal):?", re.IGNORECASE)
 _UNIT = re.compile(r"[(\[][^\d]{1,20}[)\]]|[$€£¥%]|°[CF]|[kcm]?[gm]|USD|EUR|GBP")
 
@@ -29,23 +31,32 @@ class Header(NamedTuple):
 
 
 def find_header(rows: Sequence[list[Any]], options: ReadOptions) -> Header:
-    """Titles and notes above a header are narrower than it is, which a row of data that says "article" is not."""
-    candidates, widest = [], 0
-    for position, cells in enumerate(rows):
-        width, known = _width(cells), _known(cells, options)
-        if width > widest or (known > 1 and not _may_be_data(cells, rows[:position], options)):
-            candidates.append(Header(known, width, position))
+    """A header is wider than the titles and notes above it, or else has prose under its name for text.
+
+    A row of data that says "article" or "ID" has neither.
+    """
+    best, most, widest = Header(0, 0, 0), (-1, False, False, False), 0
+    widths = list(map(_width, rows))
+    for position, (cells, width) in enumerate(zip(rows, widths, strict=True)):
+        labels, known = _labels(cells[:width]), _known(cells, options)
+        is_wider = min(width, max(filter(None, widths[position + 1 :]), default=width)) > widest
+        has_prose = bool(known) and _has_prose(labels, rows[position + 1 :], options)
+        is_labelled = has_prose and not any(map(_FIGURE.match, labels)) and (width > 1 or widest == 1)
+        merit = known, width > 1, has_prose or known > 1, bool(known) and all(labels)
+        if (is_wider or is_labelled or known == width > 1) and merit > most:
+            best, most = Header(known, width, position), merit
         widest = max(widest, width)
-    return max(candidates, key=lambda header: (header.known, header.width > 1), default=Header(0, 0, 0))
+    return best
 
 
-def _may_be_data(cells: list[Any], above: Sequence[list[Any]], options: ReadOptions) -> bool:
-    """Whether a row with usual names in it, such as "review" and "ID", belongs to a table that began above it."""
-    alike = [row for row in above if len(row) == len(cells)]
-    if not alike or _known(cells, options) == _width(cells):
-        return False
-    is_begun = any(_known(row, options) and _width(row) > 1 for row in alike)
-    return is_begun or not all(map(_LABEL.fullmatch, _labels(cells)))
+def _has_prose(labels: list[str], below: Sequence[list[Any]], options: ReadOptions) -> bool:
+    """Whether a column that is labelled as text holds more than words and numbers, in half of its filled cells."""
+    names = choose(labels, options).texts
+    for column in (column for column, label in enumerate(labels) if label in names):
+        filled = [cell for row in below if column < len(row) and (cell := str(row[column]).strip())]
+        if 2 * sum(len(cell) > _LONGEST_VALUE or cell.count(" ") > 1 for cell in filled) >= len(filled) > 0:
+            return True
+    return False
 
 
 def records(lines: Iterable[Line], source: Input) -> Iterator[Row]:
@@ -72,13 +83,16 @@ def records(lines: Iterable[Line], source: Input) -> Iterator[Row]:
 
 class _Columns:
     def __init__(self, header: list[Any], source: Input) -> None:
+        self._options, self._notify = source.options, source.notify
+        self._name(header)
+
+    def _name(self, header: list[Any]) -> None:
         self._labels = _labels(header)
         self.names = _distinct(self._labels)
         self._unnamed = [name for name, label in zip(self.names, self._labels, strict=True) if not label]
-        self._choice = choose(self.names, source.options)
+        self._choice = choose(self.names, self._options)
         self._text = min((at for at, name in enumerate(self.names) if name in self._choice.texts), default=0)
         self._fewest = 1 + max(self._text, self.names.index(self._choice.id) if self._choice.id in self.names else 0)
-        self._notify = source.notify
 
     def row(self, origin: str, cells: list[Any], is_first: bool) -> Row | None:
         """None for a row that is part of the table's layout."""
@@ -88,8 +102,9 @@ class _Columns:
                 return Reject(origin, _misfit(len(cells), width), cells)
             cells = cells[:width] + [""] * (width - len(cells))
         text = cells[self._text]
-        if type(text) is str and text.strip() == self._labels[self._text] and _labels(cells) == self._labels:
-            return None  # the header again, where two exports were joined
+        if type(text) is str and text.strip() in self._labels and sorted(_labels(cells)) == sorted(self._labels):
+            self._name(cells)  # the header again, where two exports were joined
+            return None
         record = dict(zip(self.names, cells, strict=False))
         for name in self._unnamed:
             if record[name] == "":
