@@ -38,7 +38,9 @@ def eval(
         _eval_related(sources, reading, settings, server, group_field, as_json)
         return
     methods = [settings.method] if "method" in choices.values else get_args(Method)
-    scores = evaluate(sources, methods=methods, gold_field=gold_field, settings=settings, reading=reading)
+    scores = evaluate(
+        sources, methods=methods, gold_field=gold_field, settings=settings, reading=reading, notify=output.say
+    )
     _report(scores, as_json)
 
 
@@ -55,7 +57,8 @@ def train(
     from kephex_es.training import adaptation
 
     exports.check_not_an_input(destination, sources)
-    trained = adaptation.train(sources, gold_field=gold_field, settings=choices.over(Settings()), reading=reading)
+    settings = choices.over(Settings())
+    trained = adaptation.train(sources, gold_field=gold_field, settings=settings, reading=reading, notify=output.say)
     exports.save(destination, [trained.model])
     if as_json:
         output.emit(vars(trained) | {"model": str(destination)})

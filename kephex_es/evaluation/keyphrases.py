@@ -1,6 +1,8 @@
 """Scoring keyphrase lists against labelled documents, by exact match of Porter stems."""
 
+import ast
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -24,16 +26,18 @@ def read_labelled(
     source: sources.Source | Iterable[sources.Source],
     field: str = "keyphrases",
     reading: sources.ReadOptions | None = None,
+    notify: Callable[[str], None] | None = None,
 ) -> list[Labelled]:
-    """The documents with their labels: a list of phrases in `field`, or one string with semicolons between them.
+    """The documents with their labels: a list of phrases in `field`, or one string of them.
 
     Where a record has `"stemmed": true` its labels are stems already, and `+` joins the accepted forms of one phrase.
     """
-    found = []
-    for document in documents_of(sources.read(source, reading)):
+    documents, found = list(documents_of(sources.read(source, reading, notify))), []
+    separator = _separator([labels for each in documents if isinstance(labels := each.fields.get(field), str)])
+    for document in documents:
         labels = document.fields.get(field) or []
         if isinstance(labels, str):
-            labels = labels.replace("\n", ";").split(";")
+            labels = _listed(labels, separator)
         if not isinstance(labels, list) or not all(isinstance(label, str) for label in labels):
             raise SourceError(f"{document.origin}: {field!r} must be a list of phrases, or phrases between semicolons.")
         if document.fields.get("stemmed") is True:
@@ -47,6 +51,18 @@ def read_labelled(
             f"No document has keyphrases in {field!r}. Name the field with --gold-field. Fields seen: {seen}."
         )
     return found
+
+
+def _separator(cells: list[str]) -> str:
+    """A phrase may hold a comma, so that divides them only where nothing else does."""
+    return next((mark for mark in ";|\n" if any(mark in cell for cell in cells)), ",")
+
+
+def _listed(cell: str, separator: str) -> object:
+    if cell.startswith("["):  # as pandas saves a list
+        with suppress(SyntaxError, ValueError, TypeError):
+            return ast.literal_eval(cell)
+    return cell.replace("\n", separator).split(separator)
 
 
 def stemmed(phrase: str) -> str:

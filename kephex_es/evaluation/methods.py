@@ -1,6 +1,6 @@
 """Comparing keyphrase methods on one labelled collection."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import get_args
 
@@ -17,9 +17,10 @@ def evaluate(
     gold_field: str = "keyphrases",
     settings: Settings | None = None,
     reading: sources.ReadOptions | None = None,
+    notify: Callable[[str], None] | None = None,
 ) -> dict[str, dict[str, float]]:
     """Each method's precision, recall and F1 at 5, 10 and 15, in percent."""
-    collection = read_labelled(source, gold_field, reading)
+    collection = read_labelled(source, gold_field, reading, notify)
     golds = [example.gold for example in collection]
     return {
         method: measure(golds, keyphrase_lists(collection, replace(settings or Settings(), method=method)))

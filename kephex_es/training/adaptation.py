@@ -1,6 +1,6 @@
 """Fitting the ranker to a user's own labelled documents."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -40,10 +40,11 @@ def train(
     gold_field: str = "keyphrases",
     settings: Settings | None = None,
     reading: sources.ReadOptions | None = None,
+    notify: Callable[[str], None] | None = None,
 ) -> Trained:
     """Adapt the ranker to labelled documents: first without a fifth of them, to measure the gain, then to all."""
     settings = replace(settings or Settings(), method="blend")
-    collection = read_labelled(source, gold_field, reading)
+    collection = read_labelled(source, gold_field, reading, notify)
     has_labels = np.array([bool(example.gold) for example in collection])
     if has_labels.sum() < FEWEST_DOCUMENTS:
         raise UsageError(

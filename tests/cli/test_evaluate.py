@@ -30,6 +30,15 @@ def test_scores_are_as_worked_out_by_hand(kephex, tmp_path):
     assert scores["F1@15"] == pytest.approx(100 * (4 / 18 + 2 / 16 + 0) / 3, abs=0.01)
 
 
+@pytest.mark.parametrize("cell", ["{}; {}", "{}, {}", "{}|{}", "{}\n{}", "['{}', '{}']"])
+def test_labels_in_a_cell_are_read_however_they_are_listed(kephex, tmp_path, cell):
+    labels = cell.format("wind farm", "solar panel")
+    (tmp_path / "a.csv").write_text(f'Labels\ntext,keyphrases\nWe like wind farms and solar panels.,"{labels}"\n')
+    outcome = kephex("eval", tmp_path / "a.csv", "--method", "blend", "--json")
+    assert outcome.json[0]["R@5"] == 100
+    assert "for the header" in outcome.err
+
+
 def test_all_methods_stand_side_by_side(kephex, labelled):
     assert [row["method"] for row in kephex("eval", labelled, "--json").json] == ["blend", "teket", "soc-pmi", "tfidf"]
 
