@@ -22,10 +22,8 @@ _EXACT_INTEGERS = 2**53
 _SHORTEST_VECTOR = 64
 
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]{1,20})?")
-_NUMBERING = re.compile(
-    r"(?<![a-z])(version|release|revision|section|chapter|clause|paragraph|code)s?[ _-]?(no|number)?$"
-)
-"""The last word in the name of a field in which 3.10 is not 3.1."""
+_NUMBERING = re.compile(r"((?<![a-z])(version|release|revision)|(^|\.)(section|chapter|clause))s?[ _-]?(no|number)?$")
+"""The name of a field in which 3.10 is not 3.1."""
 _MONTH = re.compile(r"[12][0-9]{3}-(0[1-9]|1[0-2])")
 _DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}([T ][0-9]{2}:[0-9]{2}.*)?")
 _NATIVE_TYPES: dict[Kind, str] = {
@@ -47,7 +45,8 @@ def typed(name: str, value: str | float | bool) -> tuple[Kind, Any]:
     if _NUMBER.fullmatch(value):
         if "." not in value:
             return "number", int(value)
-        return ("keyword", value) if _is_numbering(name) else ("number", float(value))
+        is_ambiguous = value.endswith("0") and not value.endswith(".0") and is_numbering(name)
+        return ("keyword", value) if is_ambiguous else ("number", float(value))
     if _MONTH.fullmatch(value):
         return "date", value
     if _DATE.fullmatch(value):
@@ -61,7 +60,7 @@ def typed(name: str, value: str | float | bool) -> tuple[Kind, Any]:
 
 
 @lru_cache(maxsize=1_000)
-def _is_numbering(name: str) -> bool:
+def is_numbering(name: str) -> bool:
     return bool(_NUMBERING.search(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))
 
 

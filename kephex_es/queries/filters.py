@@ -92,6 +92,8 @@ def _compared(target: Target, field: str, operator: str, value: str) -> list[Jso
     columns = {kind: column for kind, column in target.columns(field).items() if kind in ("number", "date")}
     if not columns:
         raise UsageError(f"The field {field!r} holds no numbers or dates, so it cannot take {operator}. Use = or !=.")
+    if "number" in columns and (odd := _numbering_in(target, field)):
+        raise UsageError(f"The field {field!r} holds {odd!r}, which is no number, so it cannot take {operator}. Use =.")
     clauses: list[Json] = []
     if "number" in columns and (number := _number(value)) is not None:
         clauses.append({"range": {columns["number"]: {_BOUNDS[operator]: number}}})
@@ -102,6 +104,15 @@ def _compared(target: Target, field: str, operator: str, value: str) -> list[Jso
     if not clauses:
         raise _unfit(field, value, columns)
     return clauses
+
+
+def _numbering_in(target: Target, field: str) -> str | None:
+    """A value such as 3.10 or 3.1.2, which a comparison of numbers would pass over."""
+    if not (metadata.is_numbering(field) and (column := target.columns(field).get("keyword"))):
+        return None
+    values = {"terms": {"field": column, "include": r"[0-9]+\.[0-9].*", "size": 1}}
+    buckets = target.search({"size": 0, "aggs": {"values": values}})["aggregations"]["values"]["buckets"]
+    return buckets[0]["key"] if buckets else None
 
 
 def _dated(column: str, **bounds: int) -> Json:

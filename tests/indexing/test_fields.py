@@ -4,7 +4,7 @@ from functools import reduce
 
 import pytest
 
-from kephex_es import Index
+from kephex_es import Index, UsageError
 from kephex_es.layout import fields_of
 from support.indices import ARTICLES, fates, matching, stored
 
@@ -103,7 +103,7 @@ def test_five_thousand_keys_are_all_kept_and_filterable(index, connection):
     assert "section" in [field.name for field in index.fields()]
 
 
-@pytest.mark.parametrize("name", ["version", "appVersion", "Section No", "icd_code", "chapters"])
+@pytest.mark.parametrize("name", ["version", "appVersion", "Section No", "chapters"])
 def test_numberings_are_told_apart_as_written_and_amounts_by_their_value(index, name):
     rows = {"one": "3.1", "ten": "3.10", "whole": "3"}
     index.add([{"id": id, "text": "Notes.", name: value, "conversion": value} for id, value in rows.items()])
@@ -112,6 +112,15 @@ def test_numberings_are_told_apart_as_written_and_amounts_by_their_value(index, 
     counted = index.facets(fields=[name]).fields[name]
     assert {each.value: each.count for each in counted} == dict.fromkeys(rows.values(), 1)
     assert found(index, where="conversion=3.1") == found(index, where="conversion>3") == {"one", "ten"}
+    with pytest.raises(UsageError, match=r"holds '3\.10'"):
+        found(index, where=f"{name}>3")
+
+
+def test_numberings_that_are_plain_numbers_can_be_compared(index):
+    rows = {"a": ("2", "0.50"), "b": ("2.5", "1.50"), "c": ("3", "2"), "d": ("3.0", "7.25"), "e": ("beta", "0")}
+    index.add([{"id": id, "text": "Notes.", "version": row[0], "cross_section": row[1]} for id, row in rows.items()])
+    assert found(index, where="version>2") == found(index, where="cross_section>1") == {"b", "c", "d"}
+    assert found(index, where="version=3") == found(index, where="version=3.0") == {"c", "d"}
 
 
 def test_an_id_may_be_given_as_a_number(index):
