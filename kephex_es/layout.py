@@ -1,6 +1,7 @@
 """Where everything is stored in an index: what writers and queries agree on."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
@@ -32,6 +33,8 @@ TITLE = "kephex.title"
 TEXT = "kephex.text"
 OVERFLOW = "kephex.overflow"
 DIGEST = "kephex.digest"
+
+_TEXT_TYPES = ("text", "match_only_text", "search_as_you_type", "annotated_text")
 
 
 class NotIndexedError(KephexError):
@@ -83,6 +86,11 @@ class Layout:
         [(index, described)] = found.items()
         layout = cls(index, described["mappings"])
         if not (layout.is_known or any_index):
+            if DIGEST in layout.mapped:
+                raise NotIndexedError(
+                    f"The index {name!r} has keyphrases, but no settings in its mapping's _meta, which any update of "
+                    "_meta replaces. Put its 'kephex' key back; or, if the index is your own, run kephex enrich again."
+                )
             raise NotIndexedError(
                 f"The index {name!r} was not made by kephex-es. Choose another name, "
                 f"or add keyphrases to it in place with: kephex enrich --index {name}"
@@ -143,15 +151,6 @@ class Layout:
             return [*self.meta["title_fields"], *self.meta["text_fields"]]
         return [*self.analysed, *(f"{TEXT}.{language}" for language in self.copied_languages)]
 
-    @cached_property
-    def nests(self) -> dict[str | None, list[str]]:
-        """`text_fields`, by the innermost ``nested`` object that holds them. Only a query of that can reach them."""
-        nests: dict[str | None, list[str]] = {}
-        for field in self.text_fields:
-            holders = [None, *(holder for holder, kind in self.types_along(field).items() if kind == "nested")]
-            nests.setdefault(holders[-1], []).append(field)
-        return nests
-
     @property
     def analysed(self) -> dict[str, str]:
         """The user's fields that we have mapped as text, each with the language of its analyzer."""
@@ -166,7 +165,8 @@ class Layout:
     def columns(self) -> dict[str, dict[Kind, str]]:
         """For each of the user's fields, the mapped fields that hold its values of each kind."""
         if self.enriched:
-            return native_columns(self.mapping)
+            own = native_columns(self.mapping)
+            return own | {alias: own[field] for alias, field in self.aliases.items() if field in own}
         columns: dict[str, dict[Kind, str]] = {}
         for kind in KINDS:
             for step in self._added.get(kind, {}).get("properties", {}):
@@ -196,17 +196,46 @@ class Layout:
         """The text that is analysed, joined from the user's own fields."""
         return _joined(source, (self.meta if self.enriched else source.get("kephex", {})).get("text_fields", ()))
 
-    def types_along(self, field: str) -> dict[str, str | None]:
-        """The mapped type of each object on the way to `field`, and then its own."""
-        types, mapped, steps = {}, self.mapping, field.split(".")
-        for depth, step in enumerate(steps, 1):
-            mapped = (mapped.get("properties") or mapped.get("fields", {})).get(step, {})
-            types[".".join(steps[:depth])] = mapped.get("type")
-        return types
+    @cached_property
+    def mapped(self) -> dict[str, dict[str, Any]]:
+        """Each object, field and sub-field of the mapping, by its dotted path."""
+        return dict(_mapped(self.mapping))
+
+    @property
+    def aliases(self) -> dict[str, str]:
+        """Each field alias, with the path that it stands for."""
+        return {name: field["path"] for name, field in self.mapped.items() if field.get("type") == "alias"}
+
+    def can_count(self, column: str) -> bool:
+        return self.mapped[column].get("doc_values") is not False
+
+    def words_of(self, field: str) -> str | None:
+        """Where the engine holds the words of `field`, if anywhere: in the field itself or in a sub-field."""
+        for name in (field, *(f"{field}.{step}" for step in self.mapped.get(field, {}).get("fields", ()))):
+            mapped = self.mapped.get(name, {})
+            if mapped.get("type") in _TEXT_TYPES and mapped.get("index") is not False:
+                return name
+        return None
+
+    @cached_property
+    def nests(self) -> dict[str | None, list[str]]:
+        """The fields that hold the words of `text_fields`, by their innermost ``nested`` object."""
+        nested = [name for name, field in self.mapped.items() if field.get("type") == "nested"]
+        nests: dict[str | None, list[str]] = {}
+        for field in filter(None, map(self.words_of, self.text_fields)):
+            holder = max((name for name in nested if field.startswith(f"{name}.")), key=len, default=None)
+            nests.setdefault(holder, []).append(field)
+        return nests
 
     @property
     def _added(self) -> dict[str, Any]:
         return self.mapping["properties"]["kephex"]["properties"]
+
+
+def _mapped(holder: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, dict[str, Any]]]:
+    for step, field in (holder.get("properties") or holder.get("fields", {})).items():
+        yield prefix + step, field
+        yield from _mapped(field, f"{prefix}{step}.")
 
 
 def is_annotated(source: dict[str, Any]) -> bool:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import filterfalse
 
 from kephex_es import sources
 from kephex_es.documents import Document, Reject
@@ -52,7 +53,12 @@ def enrich(
         options.notify("The settings of the last run are gone from the mapping's _meta, so all is ranked anew.")
     connection.request("POST", path(layout.index, "_refresh"))
     chosen = _choose_fields(connection, name, layout, reading or ReadOptions())
-    options.notify(f"Reading {' and '.join(map(repr, [*chosen['title_fields'], *chosen['text_fields']]))}.")
+    prose = [*chosen["title_fields"], *chosen["text_fields"]]
+    options.notify(f"Reading {' and '.join(map(repr, prose))}.")
+    for field in filterfalse(layout.words_of, prose):
+        options.notify(
+            f"{field!r} is not mapped as text, so a search will find its keyphrases but not its other words."
+        )
     with writing(connection, layout.index) as writer:
         layout = Layout.read(connection, name, any_index=True)
         settings = settings or (layout.settings if layout.is_known else Settings())
@@ -111,8 +117,12 @@ def _refusal(
 
 def _choose_fields(connection: Connection, name: str, layout: Layout, reading: ReadOptions) -> dict[str, list[str]]:
     """The fields that were named, or else those of the last run, or else the usual ones that a sample has."""
-    if layout.is_known and not (reading.title_field or reading.text_fields):
-        return {key: layout.meta[key] for key in ("title_fields", "text_fields")}
+    if layout.is_known:
+        if not (reading.title_field or reading.text_fields):
+            return {key: layout.meta[key] for key in ("title_fields", "text_fields")}
+        title = None if layout.title_field in reading.text_fields else layout.title_field
+        texts = tuple(field for field in layout.meta["text_fields"] if field != reading.title_field)
+        reading = ReadOptions(title_field=reading.title_field or title, text_fields=reading.text_fields or texts)
     named = [{"exists": {"field": field}} for field in filter(None, (reading.title_field, *reading.text_fields))]
     search = {
         "query": {"bool": {"must": {"match_all": {}}, "should": named}},
@@ -128,8 +138,8 @@ def _choose_fields(connection: Connection, name: str, layout: Layout, reading: R
     except SourceError as error:
         raise SourceError(f"Cannot enrich {name!r}. {error}") from None
     titles = Counter(document.title_field for document in documents if document.title_field)
-    texts = Counter(field for document in documents for field in document.text_fields)
-    return {"title_fields": mapping.commonest_first(titles)[:1], "text_fields": list(texts)}
+    used = dict.fromkeys(field for document in documents for field in document.text_fields)
+    return {"title_fields": mapping.commonest_first(titles)[:1], "text_fields": list(used)}
 
 
 def _start_model(

@@ -83,9 +83,20 @@ def kept_settings(connection: Connection, live: Layout) -> dict[str, Any]:
 def _inherit(connection: Connection, live: Layout, body: dict[str, Any]) -> None:
     """Carry over the number of shards, and the fields and analyzers that the user has added or added to."""
     mapped = live.mapping["properties"]
-    amended = {name: own for name, own in live.analysed.items() if mapped[name].keys() - {"type", "analyzer"}}
+    targets = live.aliases.values()
+    amended = {
+        name: language
+        for name, language in live.analysed.items()
+        if name in targets or mapped[name].keys() - {"type", "analyzer"}
+    }
     ours = {"kephex", *live.analysed} - amended.keys()
     body["mappings"]["properties"] |= {name: field for name, field in mapped.items() if name not in ours}
+    for target in (target for target in targets if target.startswith("kephex.")):  # an alias needs its field at once
+        *objects, last = target.split(".")
+        holder = body["mappings"]
+        for step in objects:
+            holder = holder.setdefault("properties", {}).setdefault(step, {})
+        holder.setdefault("properties", {}).setdefault(last, live.mapped[target])
     body["mappings"]["_meta"]["kephex"]["analysed"] = amended
     body["mappings"]["_meta"] = live.mapping["_meta"] | body["mappings"]["_meta"]
     body["mappings"] |= {key: value for key, value in live.mapping.items() if key == "runtime"}

@@ -29,7 +29,7 @@ def facets(
         raise UsageError(f"Unknown interval {interval!r}. Choose from: {', '.join(dates.DAYS)}.")
     if interval and not timeline:
         raise UsageError("An interval needs a timeline. Name a date field for it.")
-    columns = [(field, kind, column) for field in fields or () for kind, column in target.columns(field).items()]
+    columns = [(field, kind, column) for field in fields or () for kind, column in target.counted(field).items()]
     also = {f"field{place}": _value_count(kind, column, size) for place, (_, kind, column) in enumerate(columns)}
     if timeline:
         also["dates"] = {"stats": {"field": _date_column(target, timeline)}}
@@ -38,7 +38,7 @@ def facets(
     values: dict[str, Counter[str]] = {field: Counter() for field in fields or ()}
     error_bound = found.error_bound
     for place, (field, kind, column) in enumerate(columns):
-        result, mapped = found.aggregations[f"field{place}"], target.layout.types_along(column)[column]
+        result, mapped = found.aggregations[f"field{place}"], target.layout.mapped[column]["type"]
         values[field].update({_written(kind, mapped, bucket): bucket["doc_count"] for bucket in result["buckets"]})
         error_bound = max(error_bound, result["doc_count_error_upper_bound"])
     return Facets(
@@ -54,7 +54,7 @@ def _value_count(kind: Kind, column: str, size: int) -> Json:
     return counting.terms(column, size, **({"format": "strict_date_optional_time"} if kind == "date" else {}))
 
 
-def _written(kind: Kind, mapped: str | None, bucket: Json) -> str:
+def _written(kind: Kind, mapped: str, bucket: Json) -> str:
     """A counted value as a filter takes it."""
     if kind == "number":
         number = _as_given(bucket["key"], _NARROW[mapped]) if mapped in _NARROW else bucket["key"]
@@ -71,7 +71,7 @@ def _as_given(number: float, precision: Struct) -> float:
 
 
 def _date_column(target: Target, field: str) -> str:
-    if column := target.columns(field).get("date"):
+    if column := target.counted(field).get("date"):
         return column
     dated = sorted(name for name, kinds in target.layout.columns.items() if "date" in kinds)
     advice = f"These do: {', '.join(dated)}." if dated else "Dates are recognised when written like 2021-04-05."

@@ -73,9 +73,8 @@ def _rewards(target: Target, selection: Selection) -> list[Json]:
     keys = sorted({key for phrase in phrases for key in target.keys(phrase) if key} - target.blocked)
     weights_type = target.layout.weights_type
     clauses = [weight_clause(weights_type, layout.WEIGHTS, layout.escape(key), _boost(key)) for key in keys]
-    if selection.text and target.layout.title_field:
-        title = {"query": selection.text, "boost": TITLE_BOOST, "lenient": True}
-        clauses.append({"match": {target.layout.title_field: title}})
+    if selection.text and (field := target.layout.words_of(target.layout.title_field or "")):
+        clauses.append({"match": {field: {"query": selection.text, "boost": TITLE_BOOST, "lenient": True}}})
     return clauses
 
 

@@ -3,12 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from kephex_es import languages
 from kephex_es.errors import UsageError
 from kephex_es.queries.filters import Where, filters
 from kephex_es.queries.target import Json, Target, any_of, several
 
 LONGEST_QUERY = 1_000
 """In characters. Longer text could pass the engine's limit on clauses."""
+_ENOUGH = "3<-25%"
 
 
 @dataclass(frozen=True)
@@ -46,9 +48,25 @@ def checked(text: str) -> str:
 
 def _matching(target: Target, text: str) -> Json:
     """The text has the words (all of up to three, else three in four), or they are a keyphrase. Nothing is syntax."""
-    clauses: list[Json] = []
-    for nest, fields in target.layout.nests.items():
-        words = {"query": text, "fields": fields, "type": "cross_fields", "minimum_should_match": "3<-25%"}
-        clause = {"multi_match": words | {"lenient": True}}
-        clauses.append({"nested": {"path": nest, "query": clause, "score_mode": "max"}} if nest else clause)
+    nests = target.layout.nests
+    clauses = [_within(nest, _words(text, fields)) for nest, fields in nests.items()]
+    analyzers = {target.layout.mapped[field].get("analyzer") for fields in nests.values() for field in fields}
+    if target.layout.enriched and (len(analyzers) > 1 or len(nests) > 1) and (words := _telling(target, text))[1:]:
+        # The engine looks for all the words among the fields of one analyzer, so each must also be sought alone.
+        each = [any_of([_within(nest, _words(word, fields)) for nest, fields in nests.items()]) for word in words]
+        clauses = [{"dis_max": {"queries": [*clauses, {"bool": {"should": each, "minimum_should_match": _ENOUGH}}]}}]
     return any_of([*clauses, target.having(text)])
+
+
+def _words(text: str, fields: list[str]) -> Json:
+    words = {"query": text, "fields": fields, "type": "cross_fields", "minimum_should_match": _ENOUGH}
+    return {"multi_match": words | {"lenient": True}}
+
+
+def _within(nest: str | None, clause: Json) -> Json:
+    return {"nested": {"path": nest, "query": clause, "score_mode": "max"}} if nest else clause
+
+
+def _telling(target: Target, text: str) -> list[str]:
+    stop = languages.load(target.languages[0]).lists.get("stop", ())
+    return [word for word in text.split() if word.lower() not in stop and any(map(str.isalnum, word))]

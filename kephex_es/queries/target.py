@@ -85,6 +85,13 @@ class Target:
             advice = f"Its fields are: {', '.join(sorted(known)[:30])}." if known else "It has only titles and text."
         raise NotFoundError(f"The index {self.name!r} has no field {field!r} to filter or count. {advice}")
 
+    def counted(self, field: str) -> dict[Kind, str]:
+        """The `columns` of a field whose values are to be counted."""
+        columns = self.columns(field)
+        if not all(map(self.layout.can_count, columns.values())):
+            raise UsageError(f"The field {field!r} is mapped without doc values, so the engine cannot count it.")
+        return columns
+
     def check_exists(self, field: str) -> None:
         if field not in (*self.layout.text_fields, *self.layout.text_sources) and not self.has_overflowed(field):
             self.columns(field)

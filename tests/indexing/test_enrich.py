@@ -8,6 +8,7 @@ from kephex_es import KephexError, Settings
 from kephex_es.engine import Action, bulk, path
 from kephex_es.layout import Layout, unescape
 from kephex_es.sources import ReadOptions
+from kephex_es.web.overview import overview_of
 from support.indices import ARTICLES, fates, indices, stored
 from support.proxy import lose_reply
 
@@ -111,7 +112,50 @@ def test_text_in_nested_objects_is_searched(index, connection, field):
     prose = {"text": "The zebra quickly grazes on savanna grass."}
     connection.request("PUT", path(index.name, "_doc", "z"), {"title": "Plains", "parts": [prose | {"notes": [prose]}]})
     index.enrich(reading=ReadOptions(text_fields=(field,)))
-    assert [index.search(words).total for words in ("quickly grazes", "plains", "giraffe")] == [1, 1, 0]
+    assert [index.search(words).total for words in ("quickly grazes", "plains zebra", "giraffe")] == [1, 1, 0]
+
+
+def one_document(connection, name, document, **properties):
+    connection.request("PUT", path(name), {"mappings": {"dynamic": False, "properties": properties}})
+    connection.request("PUT", path(name, "_doc", "one"), document)
+
+
+def test_the_words_of_a_search_may_lie_in_fields_with_different_analyzers(index, connection):
+    title, body = {"type": "keyword", "fields": {"words": {"type": "text"}}}, {"type": "text", "analyzer": "english"}
+    document = {"title": "Reef report", "body": "They dived and were worried."}
+    one_document(connection, index.name, document, title=title, body=body)
+    index.enrich()
+    asked = ("report worried", "the report - and worrying", "report worried giraffe")
+    assert [index.search(words).total for words in asked] == [1, 1, 0]
+
+
+@pytest.mark.parametrize("mapped", [{}, {"body": {"type": "keyword"}}, {"body": {"type": "text", "index": False}}])
+def test_text_that_cannot_be_searched_is_named(kephex, index, connection, mapped):
+    one_document(connection, index.name, {"body": "Tidal power is steady."}, **mapped)
+    assert "'body' is not mapped as text" in kephex("enrich", "--index", index.name, "--url", connection.url).err
+    assert index.search("tidal power").total == 1
+
+
+def test_naming_one_field_keeps_the_stored_choice_of_the_other(index, connection):
+    one_document(connection, index.name, {"title": "A", "headline": "B", "summary": "C", "story": "D", "more": "E"})
+    for named, shown in (
+        ({"text_fields": ("story",)}, ("A", "D")),
+        ({"title_field": "headline"}, ("B", "D")),
+        ({"text_fields": ("more",)}, ("B", "E")),
+    ):
+        index.enrich(reading=ReadOptions(**named))
+        assert (index.show("one").title, index.show("one").text) == shown
+
+
+def test_aliases_can_be_filtered_on_and_so_can_fields_that_cannot_be_counted(index, connection):
+    mapped = {"issued": {"type": "date"}, "pub": {"type": "alias", "path": "issued"}}
+    document = {"text": "Tidal power.", "issued": "2021-04-05", "url": "a"}
+    one_document(connection, index.name, document, url={"type": "keyword", "doc_values": False}, **mapped)
+    index.enrich()
+    assert [index.search(where=where).total for where in ("pub>=2021", "pub>2021", "url=a")] == [1, 0, 1]
+    assert [field.name for field in overview_of(index).fields] == ["issued", "pub"]
+    with pytest.raises(KephexError, match="without doc values"):
+        index.facets(fields=["url"])
 
 
 @pytest.mark.parametrize("kind", ["float", "half_float", "double"])
@@ -138,8 +182,9 @@ def test_an_index_whose_meta_the_user_replaced_is_enriched_again(index, connecti
 def test_an_index_of_ours_that_lost_its_meta_is_not_taken_for_the_users(index, connection):
     index.add(ARTICLES[:2])
     connection.request("PUT", path(index.name, "_mapping"), {"_meta": {"owner": "archive"}})
-    with pytest.raises(KephexError, match="has lost the _meta"):
-        index.enrich()
+    for attempt in (index.enrich, index.rebuild):
+        with pytest.raises(KephexError, match="_meta"):
+            attempt()
 
 
 def copy(connection, source, name):

@@ -83,6 +83,16 @@ def test_a_sub_field_that_the_user_gave_the_title_outlives_rebuilds(index, conne
         assert Layout.read(connection, index.name).analysed == {"title": "en", "text": "en"}
 
 
+def test_field_aliases_outlive_a_rebuild(index, connection):
+    index.add({"id": "a", "title": "Tides", "text": "Tidal power.", "section": "sea"})
+    paths = {"name": "title", "desk": "kephex.keyword.section", "tags": "kephex.phrases"}
+    aliases = {alias: {"type": "alias", "path": target} for alias, target in paths.items()}
+    connection.request("PUT", path(index.name, "_mapping"), {"properties": aliases})
+    assert fates(index.rebuild()) == (1, 0, 0, 0)
+    for clause in ({"match": {"name": "tide"}}, {"term": {"desk": "sea"}}, {"exists": {"field": "tags"}}):
+        assert matching(connection, index.name, clause) == {"a"}
+
+
 def test_a_stored_language_is_cleared_by_auto(kephex, index, connection):
     index.add(ARTICLES[:2], settings=Settings(language="fr"))
     assert kephex("rebuild", "--language", "auto", "--index", index.name, "--url", connection.url).status == 0
