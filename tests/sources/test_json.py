@@ -45,7 +45,11 @@ def test_every_layout_gives_the_same_records(load, name, content):
     assert (result.fields, result.rejects) == (RECORDS, [])
 
 
-@pytest.mark.parametrize("content", [LINES, json.dumps(RECORDS, indent=1)], ids=["lines", "array"])
+@pytest.mark.parametrize(
+    "content",
+    [LINES, json.dumps(RECORDS, indent=1), json.dumps({"message": "ok", "items": RECORDS})],
+    ids=["lines", "array", "wrapper"],
+)
 def test_comments_and_code_fences_are_no_records(load, content):
     result = load("a.json", f"```json\n// exported today\n{content}\n```\n")
     assert (result.fields, result.rejects) == (RECORDS, [])

@@ -108,7 +108,7 @@ def _kind_of_json(opening: str, presumed: Format) -> Format:
     if first.startswith("["):
         is_broken_line = first.endswith("]") and rest.startswith("{")
         return JSONL if is_broken_line else JSON
-    if not rest:  # one object, which may wrap a list of records
+    if after_gap(rest, 0) == len(rest):  # one object, which may wrap a list of records
         return presumed
     if _OBJECT_LINE.match(first) or (rest.startswith("{") and not first.endswith("[")):
         return JSONL
