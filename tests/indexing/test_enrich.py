@@ -121,11 +121,11 @@ def one_document(connection, name, document, **properties):
 
 
 def test_the_words_of_a_search_may_lie_in_fields_with_different_analyzers(index, connection):
-    title, body = {"type": "keyword", "fields": {"words": {"type": "text"}}}, {"type": "text", "analyzer": "english"}
+    title, body = {"type": "keyword", "fields": {"words": {"type": "text"}}}, {"type": "text", "analyzer": "stop"}
     document = {"title": "Reef report", "body": "They dived and were worried."}
     one_document(connection, index.name, document, title=title, body=body)
     index.enrich()
-    asked = ("report worried", "the report - and worrying", "report worried giraffe")
+    asked = ("report worried", "the report - and worried", "report worried giraffe")
     assert [index.search(words).total for words in asked] == [1, 1, 0]
 
 

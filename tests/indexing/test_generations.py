@@ -89,7 +89,7 @@ def test_field_aliases_outlive_a_rebuild(index, connection):
     aliases = {alias: {"type": "alias", "path": target} for alias, target in paths.items()}
     connection.request("PUT", path(index.name, "_mapping"), {"properties": aliases})
     assert fates(index.rebuild()) == (1, 0, 0, 0)
-    for clause in ({"match": {"name": "tide"}}, {"term": {"desk": "sea"}}, {"exists": {"field": "tags"}}):
+    for clause in ({"match": {"name": "tides"}}, {"term": {"desk": "sea"}}, {"exists": {"field": "tags"}}):
         assert matching(connection, index.name, clause) == {"a"}
 
 

@@ -87,7 +87,7 @@ def test_the_ballot_gives_each_identity_one_form(votes, has_stored):
     ],
 )
 def test_each_value_has_one_kind(value, kind, form):
-    assert metadata.typed(value) == (kind, form)
+    assert metadata.typed("field", value) == (kind, form)
 
 
 def test_any_record_can_be_kept_as_a_reject(tmp_path):
