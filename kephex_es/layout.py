@@ -219,10 +219,10 @@ class Layout:
 
     @cached_property
     def nests(self) -> dict[str | None, list[str]]:
-        """The fields that hold the words of `text_fields`, by their innermost ``nested`` object."""
+        """The fields to search for `text_fields`, by their innermost ``nested`` object."""
         nested = [name for name, field in self.mapped.items() if field.get("type") == "nested"]
         nests: dict[str | None, list[str]] = {}
-        for field in filter(None, map(self.words_of, self.text_fields)):
+        for field in (self.words_of(field) or field for field in self.text_fields):
             holder = max((name for name in nested if field.startswith(f"{name}.")), key=len, default=None)
             nests.setdefault(holder, []).append(field)
         return nests

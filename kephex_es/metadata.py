@@ -45,7 +45,7 @@ def typed(name: str, value: str | float | bool) -> tuple[Kind, Any]:
     if _NUMBER.fullmatch(value):
         if "." not in value:
             return "number", int(value)
-        is_ambiguous = value.endswith("0") and not value.endswith(".0") and is_numbering(name)
+        is_ambiguous = value.endswith("0") and not float(value).is_integer() and is_numbering(name)
         return ("keyword", value) if is_ambiguous else ("number", float(value))
     if _MONTH.fullmatch(value):
         return "date", value

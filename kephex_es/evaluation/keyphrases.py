@@ -54,8 +54,9 @@ def read_labelled(
 
 
 def _separator(cells: list[str]) -> str:
-    """A phrase may hold a comma, so that divides them only where nothing else does."""
-    return next((mark for mark in ";|\n" if any(mark in cell for cell in cells)), ",")
+    """A phrase may hold a comma, so that divides them only where nothing else does, and most cells have one."""
+    has_commas = 4 * sum("," in cell for cell in cells) >= 3 * sum(map(bool, cells))
+    return next((mark for mark in ";|\n" if any(mark in cell for cell in cells)), "," if has_commas else ";")
 
 
 def _listed(cell: str, separator: str) -> object:

@@ -4,6 +4,7 @@ import re
 import numpy as np
 import pytest
 
+from kephex_es.evaluation.keyphrases import read_labelled
 from kephex_es.ranking import model
 from support.indices import ARTICLES, write_lines
 
@@ -37,6 +38,11 @@ def test_labels_in_a_cell_are_read_however_they_are_listed(kephex, tmp_path, cel
     outcome = kephex("eval", tmp_path / "a.csv", "--method", "blend", "--json")
     assert outcome.json[0]["R@5"] == 100
     assert "for the header" in outcome.err
+
+
+def test_a_comma_in_a_few_labels_does_not_divide_them():
+    labels = ["1,3-butadiene", "heat pumps"]
+    assert [len(each.gold) for each in read_labelled([{"text": "x", "keyphrases": own} for own in labels])] == [1, 1]
 
 
 def test_all_methods_stand_side_by_side(kephex, labelled):

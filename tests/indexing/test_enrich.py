@@ -136,6 +136,12 @@ def test_text_that_cannot_be_searched_is_named(kephex, index, connection, mapped
     assert index.search("tidal power").total == 1
 
 
+def test_a_title_that_is_a_keyword_is_found_whole(index, connection):
+    one_document(connection, index.name, {"title": "The Who", "body": "A band."}, title={"type": "keyword"})
+    index.enrich()
+    assert index.search("The Who").total == 1
+
+
 def test_naming_one_field_keeps_the_stored_choice_of_the_other(index, connection):
     one_document(connection, index.name, {"title": "A", "headline": "B", "summary": "C", "story": "D", "more": "E"})
     for named, shown in (

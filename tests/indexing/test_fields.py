@@ -117,7 +117,7 @@ def test_numberings_are_told_apart_as_written_and_amounts_by_their_value(index, 
 
 
 def test_numberings_that_are_plain_numbers_can_be_compared(index):
-    rows = {"a": ("2", "0.50"), "b": ("2.5", "1.50"), "c": ("3", "2"), "d": ("3.0", "7.25"), "e": ("beta", "0")}
+    rows = {"a": ("2", "0.50"), "b": ("2.5", "1.50"), "c": ("3", "2"), "d": ("3.00", "7.25"), "e": ("beta", "0")}
     index.add([{"id": id, "text": "Notes.", "version": row[0], "cross_section": row[1]} for id, row in rows.items()])
     assert found(index, where="version>2") == found(index, where="cross_section>1") == {"b", "c", "d"}
     assert found(index, where="version=3") == found(index, where="version=3.0") == {"c", "d"}

@@ -67,12 +67,25 @@ def test_a_wrapper_does_not_hide_the_fields_of_its_records(load):
         {"id": 1, "description": "Article", "replies": RECORDS},
         {"title": "A bug", "description": "Article", "replies": RECORDS},
         {"content": [{"text": "Article"}]},
+        {"key": "BUG-1", "description": "Article", "summary": "The pump fails at night", "replies": RECORDS},
     ],
 )
 def test_an_article_with_comments_is_not_a_wrapper_but_its_list_is_mentioned(load, record):
     result = load("a.json", json.dumps(record, indent=1))
     assert result.only.text == "Article"
     assert f"each item under {list(record)[-1]!r}" in result.said
+
+
+def test_a_description_is_not_replaced_by_the_sections_beside_it(load):
+    record = {"description": "A quiet pump for homes.", "details": {"warranty": {"text": "a"}, "post": {"text": "b"}}}
+    assert load("a.json", json.dumps(record)).only.text == record["description"]
+
+
+def test_a_section_of_another_layout_is_named_and_not_read(load):
+    reply = {"response": {"docs": RECORDS}, "highlighting": {"a": {"text": ["<em>Heat</em>"]}, "b": {"text": ["Wind"]}}}
+    result = load("a.json", json.dumps(reply))
+    assert result.fields == RECORDS
+    assert "Left 'highlighting' unread" in result.said
 
 
 def test_a_search_response_gives_its_hits(load):

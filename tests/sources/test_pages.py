@@ -59,12 +59,24 @@ def test_markdown_loses_its_markup_and_keeps_its_front_matter(load):
         ("It returns Promise<Object> soon.", "It returns Promise<Object> soon."),
         ("Use <select>, <template> or <textarea>.", "Use <select>, <template> or <textarea>."),
         ('See <iframe src="x" /><Button/>this.', "See this."),
+        ('Watch <iframe src="x">this.', "Watch this."),
         ("Press <button>OK</button>it.", "Press it."),
     ],
 )
-@pytest.mark.parametrize(("name", "layout"), [("a.md", "{}\n\n{}"), ("a.xhtml", "<p>{}</p><p>{}</p>")])
-def test_a_tag_that_is_never_closed_does_not_take_the_rest(load, name, layout, written, read):
-    assert load(name, layout.format(written, "Heat pumps.")).only.text == f"{read}\n\nHeat pumps."
+def test_a_tag_that_markdown_never_closes_does_not_take_the_rest(load, written, read):
+    assert load("a.md", f"{written}\n\nHeat pumps.").only.text == f"{read}\n\nHeat pumps."
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        '<script src="a.js"/><p>Heat pumps.</p>',
+        '<div><button type="button">Menu</div><p>Heat pumps.</p>',
+        "<p>Heat pumps.</p><script>window.data = {",
+    ],
+)
+def test_a_page_with_unclosed_tags_gives_its_prose_alone(load, page):
+    assert load("a.html", page).only.text == "Heat pumps."
 
 
 def test_a_footnote_mark_is_not_joined_to_its_word(load):

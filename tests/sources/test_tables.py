@@ -126,7 +126,6 @@ def test_nor_does_it_stand_in_for_a_header_with_no_usual_name(load, row):
     [
         "Exported,by Ann,today,at noon",
         "Content,,,",
-        ",Content,,People",
         "Description,Export of all tickets,,",
         "Description,Customer feedback,,Exported,2026-01-01",
         "Title,Survey 2026\nDescription,All the answers we had",
@@ -140,6 +139,23 @@ def test_notes_of_any_width_may_stand_above_the_header_and_are_mentioned(load, n
     result = load(name, workbook(one=rows) if name.endswith("xlsx") else content)
     assert (result.texts, result.rejects) == (["Heat pumps are quiet.", "Solar panels need sun."], [])
     assert f":{len(rows) - 2} for the header" in result.said
+
+
+@pytest.mark.parametrize("header", ["id,title,text,tags", "id,kind,text,tags"])
+def test_short_texts_may_stand_under_a_note_as_wide_as_the_header(load, header):
+    assert load("a.csv", f"Exported by,Ann,on,2024-01-01\n{header}\n1,A,Good,x\n2,B,Poor,y").texts == ["Good", "Poor"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        ",section,text\np1,Abstract,{0}\np2,Materials and methods,{0}\np3,Results and discussion,{0}",
+        "text\nGreat\nBad\nReview\n{0}\n{0}",
+        "text,user\nGreat,a\nBad,b\nReview,c\n{0},d\n{0},e",
+    ],
+)
+def test_a_usual_name_above_prose_does_not_displace_the_header(load, content):
+    assert len(load("a.csv", content.format("Heat pumps are quiet.")).texts) == content.count("\n")
 
 
 def test_joined_exports_may_order_their_columns_differently(load):

@@ -16,7 +16,7 @@ DEEPEST = 5_000
 """Parsing takes time in the square of the depth."""
 
 _OPAQUE = "script, style, noscript, template, svg, math, iframe, object, select, button, textarea"
-_OPAQUE_TAG = re.compile(rf"<(/?)(title|{_OPAQUE.replace(', ', '|')})(?:[\s/][^<>]*+)?>", re.IGNORECASE)
+_OPAQUE_TAG = re.compile(rf"<(/?)(title|{_OPAQUE.replace(', ', '|')})([\s/][^<>]*+)?>", re.IGNORECASE)
 _NOT_PROSE = (
     f"{_OPAQUE}, rt, pre > code, "
     ".highlight pre, a.headerlink, sup.reference, .footnote-ref, .footnote-backref, "
@@ -67,19 +67,20 @@ def parse(html: str) -> Any:
         depths = accumulate(-1 if closing else 1 for closing in _CONTAINER.findall(html))
         if max(depths, default=0) > DEEPEST:
             raise BadRecordError(f"its elements are nested deeper than the limit of {DEEPEST:,} levels")
-    page = LexborHTMLParser(_without_unclosed(html))
+    html = _OPAQUE_TAG.sub(lambda tag: "" if tag[0].endswith("/>") else tag[0], html)  # XHTML's <script/> is closed
+    page = LexborHTMLParser(html)
     _remove(page.css(_NOT_PROSE), keeping=page.body)
     return page
 
 
-def _without_unclosed(html: str) -> str:
-    """XHTML's ``<script/>``, or Markdown's ``Promise<Object>``, would take all that follows out of the text."""
+def without_unclosed(html: str) -> str:
+    """For Markdown, where ``Promise<Object>`` is prose, and would take all that follows out of the text."""
     last_closed = {tag[2].lower(): tag.start() for tag in _OPAQUE_TAG.finditer(html) if tag[1]}
 
     def mended(tag: re.Match[str]) -> str:
-        if tag[0].endswith("/>"):
-            return ""
-        return tag[0] if tag.start() <= last_closed.get(tag[2].lower(), -1) else f"&lt;{tag[0][1:]}"
+        if tag.start() <= last_closed.get(tag[2].lower(), -1):
+            return tag[0]
+        return "" if tag[3] else f"&lt;{tag[0][1:]}"
 
     return _OPAQUE_TAG.sub(mended, html)
 

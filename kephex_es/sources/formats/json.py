@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from kephex_es.documents import Reject
@@ -17,6 +18,7 @@ from kephex_es.sources.values import plain
 _WRAPPERS = {"data", "items", "documents", "docs", "records", "results", "rows", "hits", "articles", "entries", "posts"}
 _REMARKS = ("description", "summary", "message", "comment")
 """Names for text that a wrapper may have too."""
+_LONGEST_STATUS = 30
 _STRUCTURE = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?|[\[\]{}]')
 
 
@@ -73,19 +75,38 @@ def _unwrapped(value: Any, source: Input, path: str = "") -> list[Any]:
     lists = {key: item for key, item in value.items() if _holds_records(key, item, source)}
     is_described = all(fold(name) in _REMARKS for name in choice.texts)
     is_named = choice.id in value or (has_text and choice.title in value)
+    is_envelope = not is_named and all(name in lists or _is_status(name, value.get(name)) for name in choice.texts)
     if has_text or is_named:
-        is_page = not is_named and all(fold(name) in _REMARKS or name in lists for name in choice.texts)
         lists = {
             key: items
             for key, items in lists.items()
-            if (is_described and fold(key) in _WRAPPERS) or (is_page and _have_ids(items, source))
+            if (is_described and fold(key) in _WRAPPERS) or (is_envelope and _have_ids(items, source))
         }
     if lists:
         source.notify(f"Reading the records under {' and '.join(repr(path + key) for key in lists)}.")
         return [item for items in lists.values() for item in items]
-    if is_named or not is_described:
-        return []
-    return [record for key, item in value.items() for record in _unwrapped(item, source, f"{path}{key}.")]
+    if has_text and not is_envelope:
+        value = {key: item for key, item in value.items() if is_described and fold(key) in _WRAPPERS}
+    return [] if is_named else _sections(value, source, path)
+
+
+def _sections(value: dict[str, Any], source: Input, path: str) -> list[Any]:
+    """The records of the first section that has any, and of those laid out like it: "train" and "test"."""
+    quiet = replace(source, notify=lambda message: None)
+    holders = {key: item for key, item in value.items() if _unwrapped(item, quiet, f"{path}{key}.")}
+    records = []
+    for key, item in holders.items():
+        if item.keys() == next(iter(holders.values())).keys():
+            records += _unwrapped(item, source, f"{path}{key}.")
+        else:
+            source.notify(f"Left {path + key!r} unread. If it holds documents, pass just that part.")
+    return records
+
+
+def _is_status(name: str, value: Any) -> bool:
+    """Such as ``"message": "OK"``, and unlike a description that may be the document itself."""
+    is_text = isinstance(value, str) and (len(value) > _LONGEST_STATUS or value.count(" ") > 2)
+    return fold(name) in _REMARKS and not is_text
 
 
 def _have_ids(items: list[Any], source: Input) -> bool:

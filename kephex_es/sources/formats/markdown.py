@@ -21,7 +21,8 @@ def fields(source: Input) -> dict[str, Any]:
     found = _FRONT_MATTER.match(text[:_LONGEST_FRONT_MATTER])
     if found and (stated := _front_matter(found[1], found[2])):
         text = text[found.end() :]
-    page = html.parse(cmarkgfm.markdown_to_html_with_extensions(text, _KEEP_HTML, ["table", "strikethrough"]))
+    rendered = cmarkgfm.markdown_to_html_with_extensions(text, _KEEP_HTML, ["table", "strikethrough"])
+    page = html.parse(html.without_unclosed(rendered))
     title = stated.pop("title", None) or stated.pop("Title", None)
     if "text" in stated:
         stated["text_"] = stated.pop("text")

@@ -17,6 +17,7 @@ Line = tuple[str, list[Any]] | Reject
 
 HEADER_WITHIN = 50
 _LONGEST_VALUE = 20
+"""In bytes, so that a few Chinese characters are prose."""
 _FIGURE = re.compile(r"(?!(19|20)\d\d$)[-+$€£]?\d[\d.,:/ -]*$")
 """A number or date that no column is named by, as it may be by a year."""
 _TOTAL = re.compile(r"(grand |sub-?)?(totals?|sum|summe|gesamt|totale|totaal):?", re.IGNORECASE)
@@ -31,30 +32,32 @@ class Header(NamedTuple):
 
 
 def find_header(rows: Sequence[list[Any]], options: ReadOptions) -> Header:
-    """A header is wider than the titles and notes above it, or else has prose under its name for text.
+    """A header is wider than the titles and notes above it, or has several usual names, or heads prose.
 
-    A row of data that says "article" or "ID" has neither.
+    A row of data that says "article" or "ID" does none of that.
     """
-    best, most, widest = Header(0, 0, 0), (-1, False, False, False), 0
+    best, most, widest = Header(0, 0, 0), (-1, False, False), 0
     widths = list(map(_width, rows))
     for position, (cells, width) in enumerate(zip(rows, widths, strict=True)):
         labels, known = _labels(cells[:width]), _known(cells, options)
         is_wider = min(width, max(filter(None, widths[position + 1 :]), default=width)) > widest
-        has_prose = bool(known) and _has_prose(labels, rows[position + 1 :], options)
-        is_labelled = has_prose and not any(map(_FIGURE.match, labels)) and (width > 1 or widest == 1)
-        merit = known, width > 1, has_prose or known > 1, bool(known) and all(labels)
-        if (is_wider or is_labelled or known == width > 1) and merit > most:
+        has_prose = bool(known) and _has_prose(labels, [*rows[:position], *rows[position + 1 :]], options)
+        is_under_a_note = position == 1 and not best.known
+        is_surely_names = known == 3 or (known == 2 and (width == 2 or is_under_a_note))
+        is_labelled = is_surely_names or (has_prose and (width > 1 or widest == 1))
+        merit = known, width > 1, has_prose or known > 1
+        if (is_wider or (is_labelled and not any(map(_FIGURE.match, labels)))) and merit > most:
             best, most = Header(known, width, position), merit
         widest = max(widest, width)
     return best
 
 
-def _has_prose(labels: list[str], below: Sequence[list[Any]], options: ReadOptions) -> bool:
+def _has_prose(labels: list[str], rows: Sequence[list[Any]], options: ReadOptions) -> bool:
     """Whether a column that is labelled as text holds more than words and numbers, in half of its filled cells."""
     names = choose(labels, options).texts
     for column in (column for column, label in enumerate(labels) if label in names):
-        filled = [cell for row in below if column < len(row) and (cell := str(row[column]).strip())]
-        if 2 * sum(len(cell) > _LONGEST_VALUE or cell.count(" ") > 1 for cell in filled) >= len(filled) > 0:
+        filled = [cell for row in rows if column < len(row) and (cell := str(row[column]).strip())]
+        if 2 * sum(len(cell.encode()) > _LONGEST_VALUE or cell.count(" ") > 1 for cell in filled) >= len(filled) > 0:
             return True
     return False
 
