@@ -83,7 +83,7 @@ def elasticsearch(archive, secured=False):
         environment = {
             "PATH": os.environ["PATH"],
             "ES_JAVA_HOME": str(java_home),
-            "ES_JAVA_OPTS": "-Xms1g -Xmx1g",
+            "ES_JAVA_OPTS": "-Xms1g -Xmx1g -XX:TieredStopAtLevel=1",  # it lives too briefly to repay optimising
             "ES_TMPDIR": str(home / "logs"),
         }
         how = {"cwd": home, "env": environment, "stdin": subprocess.DEVNULL, **account.as_engine_user()}
