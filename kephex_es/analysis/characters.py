@@ -2,6 +2,7 @@
 
 import unicodedata
 from functools import cache
+from itertools import repeat
 
 import numpy as np
 
@@ -35,7 +36,7 @@ def kinds() -> Array:
     """The kind of every code point."""
     table = np.full(0x110000, SYMBOL, np.uint8)
     basic = decode(np.arange(0x10000, dtype=np.uint32))
-    table[:0x10000] = [_BY_CATEGORY.get(category, SYMBOL) for category in map(unicodedata.category, basic)]
+    table[:0x10000] = bytearray(map(_BY_CATEGORY.get, map(unicodedata.category, basic), repeat(SYMBOL)))
     table[0x20000:0x40000] = LOWER
     for kind, characters in _EXCEPTIONS.items():
         table[list(map(ord, characters))] = kind

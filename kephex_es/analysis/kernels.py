@@ -2,12 +2,15 @@
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any, cast
 
 import numba
 import numpy as np
 from numba.core import event
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from numpy.typing import NDArray
 
 from kephex_es.analysis.lanes import prefetch
@@ -25,15 +28,24 @@ _compile: Any = partial(numba.njit, error_model="numpy", fastmath={"contract"}, 
 
 def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile `function` on first use, keep the result on disk, and run it without the GIL."""
-    try:
-        return cast(Function, _compile(cache=True, nogil=True)(function))
-    except RuntimeError:  # numba may write neither beside the package nor in the home folder, as in many containers
-        return cast(Function, _compile(nogil=True)(function))
+    compiled = _compile(nogil=True)(function)
+    with suppress(RuntimeError):  # numba may write neither beside the package nor at home, as in many containers
+        compiled._cache = _QuickCache(function)
+    return cast(Function, compiled)
 
 
 def step[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a part of a kernel that makes no array, and so can skip reference counting. Only kernels call it."""
     return cast(Function, _compile(no_cpython_wrapper=True, _nrt=False, forceinline=True)(function))
+
+
+class _QuickCache(FunctionCache):
+    """numba's own cache first loads the whole compiler, and SciPy if it is there. Compiled code needs neither."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        rtsys.initialize(target_context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)
 
 
 class _CompileNotice(event.Listener):

@@ -36,7 +36,8 @@ COMMANDS: list[Callable[..., None]] = [
 ENGINE_COMMANDS: list[Callable[..., None]] = [engine.start, engine.stop, engine.status]
 
 
-def build_app() -> Typer:
+def build_app(words: Sequence[str] | None = None) -> Typer:
+    """With every command's options, or only those that a command line of these `words` can need."""
     app = Typer(
         name="kephex",
         help=kephex_es.__doc__,
@@ -48,8 +49,8 @@ def build_app() -> Typer:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     )
     engine_app = Typer(help="Start, stop or inspect the local engine.", no_args_is_help=True, rich_markup_mode=None)
-    register(app, COMMANDS)
-    register(engine_app, ENGINE_COMMANDS)
+    register(app, COMMANDS, words)
+    register(engine_app, ENGINE_COMMANDS, words)
     app.add_typer(engine_app, name="engine")
     return app
 
@@ -59,7 +60,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     tune()
-    get_command(build_app()).main(arguments, prog_name="kephex")
+    get_command(build_app(sys.argv[1:] if arguments is None else arguments)).main(arguments, prog_name="kephex")
 
 
 def _print_version(wanted: bool) -> None:

@@ -3,7 +3,7 @@
 import inspect
 import sys
 import traceback
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from typing import Annotated, Any
 
 from typer import Abort, BadParameter, Exit, Option, Typer
@@ -16,10 +16,13 @@ from kephex_es.errors import KephexError, UsageError
 Debug = Annotated[bool, Option("--debug", help="Show the traceback of a failure.")]
 
 
-def register(app: Typer, commands: Iterable[Callable[..., None]]) -> None:
+def register(app: Typer, commands: Iterable[Callable[..., None]], words: Container[str] | None) -> None:
+    """A command that is not among the `words` of the command line cannot run, so it is only listed."""
     for command in commands:
         summary = (inspect.getdoc(command) or "").partition("\n")[0]
-        app.command(cls=Command, short_help=summary)(with_groups(command, debug=Debug))
+        may_run = words is None or command.__name__ in words
+        function = with_groups(command, debug=Debug) if may_run else lambda: None
+        app.command(command.__name__, cls=Command, short_help=summary)(function)
 
 
 class Command(TyperCommand):

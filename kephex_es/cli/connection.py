@@ -1,12 +1,14 @@
 """The options that name a server and an index."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from kephex_es.cli.groups import Group
-from kephex_es.engine import Address
+
+if TYPE_CHECKING:
+    from kephex_es.engine import Address
 
 
 def _address(
@@ -25,9 +27,11 @@ def _address(
     fingerprint: Annotated[
         str | None, Option(metavar="SHA256", help="That authority's fingerprint, or KEPHEX_FINGERPRINT.")
     ] = None,
-) -> Address:
+) -> "Address":
+    from kephex_es.engine import Address
+
     return Address(url, api_key, user, password, cloud_id, ca_file, fingerprint)
 
 
-Server = Annotated[Address, Group(_address, "Server")]
+Server = Annotated["Address", Group(_address, "Server")]
 IndexName = Annotated[str, Option("--index", "-i", envvar="KEPHEX_INDEX", metavar="NAME", help="The index.")]

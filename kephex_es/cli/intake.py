@@ -7,13 +7,15 @@ from pathlib import Path
 from typer import Exit
 
 from kephex_es.cli import output
+from kephex_es.cli.reading import Reading
 from kephex_es.documents import Document
-from kephex_es.sources import ReadOptions, read
 
 
 @contextmanager
-def intake(sources: list[Path], reading: ReadOptions) -> Iterator[Iterator[Document]]:
+def intake(sources: list[Path], reading: Reading) -> Iterator[Iterator[Document]]:
     """The documents, with a progress bar. A record that cannot be read is reported, and makes the exit status 1."""
+    from kephex_es.sources import read
+
     rejects = 0
 
     def documents() -> Iterator[Document]:
