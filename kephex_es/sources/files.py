@@ -99,17 +99,23 @@ def _records(source: Input, place: str | None, content_id: ContentIds) -> Iterat
 
 def _document(source: Input, chosen: formats.Format, place: str | None, content_id: ContentIds) -> Document:
     found = plain(chosen.reader().fields(source))
-    fields = {"title": "", "text": ""} | {name: value for name, value in found.items() if value not in (None, "")}
+    stated = _filled(found.pop("front_matter", {}))
+    fields = {"title": "", "text": ""} | _filled(found)
     limits.check_size(len(fields["text"]))
     ours = {"format": chosen.name}
     if place:
         path = shown(place).replace(os.sep, "/")
         folder, _, filename = path.rpartition("/")
         ours |= {"path": path, "folder": folder, "filename": filename}
-    stated_id = (ours | fields).get(source.options.id_field or "")
-    fields |= ours | {f"{name}_": fields[name] for name in ours if name in fields}
+    fields |= ours
+    stated_id = (fields | stated).get(source.options.id_field or "")
+    fields |= {f"{name}_" if name in fields else name: value for name, value in stated.items()}
     key = given_id(stated_id) or (place_id(place) if place else content_id(fields))
     return Document(key, text_of(fields, "title"), fields["text"], fields, source.name, "title", ("text",))
+
+
+def _filled(fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if value not in (None, "")}
 
 
 def _members(source: Input, place: str | None, content_id: ContentIds) -> Iterator[Document | Reject]:

@@ -88,6 +88,30 @@ def test_a_section_of_another_layout_is_named_and_not_read(load):
     assert "Left 'highlighting' unread" in result.said
 
 
+def test_the_main_section_need_not_come_first(load):
+    result = load("a.json", json.dumps({"meta": {"warnings": [{"message": "Old"}]}, "data": {"items": RECORDS}}))
+    assert result.fields == RECORDS
+    assert "Left 'meta' unread" in result.said
+    assert "'meta.warnings'" not in result.said
+
+
+@pytest.mark.parametrize(
+    "sections",
+    [
+        {"train": {"rows": [{"text": "a"}, {"text": "b"}], "n": 2}, "test": {"rows": [{"text": "c"}, {"text": "d"}]}},
+        {"2023": {"1": {"text": "a"}, "2": {"text": "b"}}, "2024": {"3": {"text": "c"}, "4": {"text": "d"}}},
+    ],
+)
+def test_sections_with_like_records_are_all_read(load, sections):
+    assert load("a.json", json.dumps(sections)).texts == list("abcd")
+
+
+def test_records_in_a_section_beside_a_description_are_mentioned(load):
+    result = load("a.json", json.dumps({"description": "Reviews of our heat pumps", "splits": {"train": RECORDS}}))
+    assert result.only.text == "Reviews of our heat pumps"
+    assert "each item under 'splits'" in result.said
+
+
 def test_a_search_response_gives_its_hits(load):
     hit = {"_id": "7", "_source": {"title": "Tides", "body": "Tidal power"}}
     document = load("a.json", json.dumps({"took": 1, "hits": {"total": 1, "hits": [hit]}})).only

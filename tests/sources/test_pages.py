@@ -72,6 +72,8 @@ def test_a_tag_that_markdown_never_closes_does_not_take_the_rest(load, written, 
     [
         '<script src="a.js"/><p>Heat pumps.</p>',
         '<div><button type="button">Menu</div><p>Heat pumps.</p>',
+        '<iframe src="x"><p>Heat pumps.</p>',
+        '<object data="x"><p>Heat pumps.</p>',
         "<p>Heat pumps.</p><script>window.data = {",
     ],
 )

@@ -47,6 +47,40 @@ def test_csv_comes_back_unchanged(load, cells, separator, quoting):
     assert ([tuple(fields.values()) for fields in result.fields], result.rejects) == (rows, [])
 
 
+table_rows = st.tuples(
+    st.sampled_from(["Good", "comment", "Heat pumps are quiet.", "Solar panels need the sun."]),
+    st.sampled_from(["news", "review", "article", ""]),
+    st.sampled_from(["ID", "US", ""]),
+    st.sampled_from(["5", "2024-01-01", "n/a"]),
+)
+
+
+@settings(seeded, max_examples=300)
+@given(
+    st.sampled_from(["", "Report\n", "Content,,,\n", ",Content,,People\n", "Exported by,Ann,on,2024-01-01\n"]),
+    st.sampled_from([("text", ()), ("prose", ()), ("prose", ("prose",))]),
+    st.lists(table_rows, min_size=1, max_size=6),
+)
+def test_no_row_of_a_table_vanishes(load, note, naming, rows):
+    label, text_fields = naming
+    content = f"{note}{label},kind,country,score\n" + "\n".join(map(",".join, rows))
+    try:
+        result = load("a.csv", content, text_fields=text_fields)
+    except SourceError as error:
+        assert naming == ("prose", ())
+        assert "'prose', 'kind', 'country', 'score'" in str(error)
+    else:
+        found = [tuple(fields.values()) for fields in result.fields]
+        if naming != ("prose", ()):
+            assert (found, result.texts) == (rows, [row[0] for row in rows])
+        elif len(found) < len(rows):  # a row that says "comment" over prose cannot be told from a header
+            assert "skipped the rows above it" in result.said
+            assert rows[-len(found) - 1][0] == "comment"
+        else:
+            assert "Content" in note
+            assert len(found) == len(rows) + 1
+
+
 @seeded
 @given(records, records, st.randoms(use_true_random=False))
 def test_made_up_ids_are_distinct_and_survive_insertion_and_reordering(reading, old, new, random):

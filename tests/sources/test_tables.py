@@ -126,6 +126,7 @@ def test_nor_does_it_stand_in_for_a_header_with_no_usual_name(load, row):
     [
         "Exported,by Ann,today,at noon",
         "Content,,,",
+        ",Content,,People",
         "Description,Export of all tickets,,",
         "Description,Customer feedback,,Exported,2026-01-01",
         "Title,Survey 2026\nDescription,All the answers we had",
@@ -156,6 +157,48 @@ def test_short_texts_may_stand_under_a_note_as_wide_as_the_header(load, header):
 )
 def test_a_usual_name_above_prose_does_not_displace_the_header(load, content):
     assert len(load("a.csv", content.format("Heat pumps are quiet.")).texts) == content.count("\n")
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.xlsx"])
+@pytest.mark.parametrize("second", ["Wind farms are growing.", "Poor"])
+def test_a_first_row_with_usual_names_is_data(load, name, second):
+    rows = [["prose", "kind", "country"], ["Good", "review", "ID"], [second, "news", "US"]]
+    content = workbook(one=rows) if name.endswith("xlsx") else "\n".join(map(",".join, rows))
+    with pytest.raises(SourceError, match=r"are 'prose', 'kind', 'country'.*--text-field.*:2 \('Good'"):
+        load(name, content)
+    result = load(name, content, text_fields=("prose",))
+    assert (result.texts, result.rejects) == (["Good", second], [])
+
+
+@pytest.mark.parametrize(
+    ("content", "texts"),
+    [
+        (",Content,,People\nid,title,text,author\na,A,Good,Ann\nb,B,Poor,Bo", ["Good", "Poor"]),
+        (",Content,People\nid,text,author\n1,Good,Ann\n2,Poor,Bo", ["Good", "Poor"]),
+        ("Exported by,Ann,on,2024-01-01\nid,kind,text,tags\na,A,Good,x\nb,B,Poor,y", ["Good", "Poor"]),
+        ("Title,Survey\nAuthor,Ann\nticket,body\n1,Pumps are quiet.", ["Pumps are quiet."]),
+        ("Description,All the answers\nticket,body\n1,Pumps are quiet.\n2,Poor", ["Pumps are quiet.", "Poor"]),
+        ("text,why\nGood,Review\nPoor,It was too loud.", ["Good", "Poor"]),
+        ("text,,label\nPumps are quiet.,a,b\nGood,c,d", ["Pumps are quiet.", "Good"]),
+    ],
+)
+def test_the_header_is_told_from_what_is_above_and_below_it(load, content, texts):
+    result = load("a.csv", content)
+    assert (result.texts, result.rejects) == (texts, [])
+
+
+@pytest.mark.parametrize("note", ["Exported by,Ann,on,2024-01-01", "Report,Q1", "Content,,,", ",Content,,People"])
+def test_a_header_with_no_usual_name_is_listed_and_not_the_note_above_it(load, note):
+    content = f"{note}\nnr,prose,kind,tags\n1,Pumps are quiet.,a,x\n2,Panels need sun.,b,y"
+    with pytest.raises(SourceError, match="fields are 'nr', 'prose', 'kind', 'tags'"):
+        load("a.csv", content)
+    assert load("a.csv", content, text_fields=("prose",)).texts == ["Pumps are quiet.", "Panels need sun."]
+
+
+@pytest.mark.parametrize("rows", ["nr,kind,prose\n1,a,Good\n2,b,Poor", "id,kind,text\nx,a,Good\ny,b,Poor"])
+def test_where_a_note_looks_like_a_header_the_error_names_both(load, rows):
+    with pytest.raises(SourceError, match=r"'Exported', 'by Ann', 'today'.*a\.csv:2 \('\w+', 'kind'"):
+        load("a.csv", f"Exported,by Ann,today\n{rows}")
 
 
 def test_joined_exports_may_order_their_columns_differently(load):

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from kephex_es.documents import Reject
 from kephex_es.sources import limits
 from kephex_es.sources.formats import table
+from kephex_es.sources.formats.header import HEADER_WITHIN, Header, find_header
 from kephex_es.sources.formats.jsonl import FENCE, excerpt
 from kephex_es.sources.limits import BadRecordError
 from kephex_es.sources.records import Row
@@ -26,7 +27,7 @@ class _Reading(NamedTuple):
     """The start of a file as one separator would have it."""
 
     separator: str
-    header: table.Header
+    header: Header
     rows: list[list[str]]
 
     @property
@@ -48,7 +49,7 @@ def is_surely_table(source: Input) -> bool:
     first_line = source.opening.lstrip().partition("\n")[0].replace('"', "")
     if not re.search(r"\t|[,;]\S", first_line):
         return False
-    tabs, commas = (table.find_header([re.split(gap, first_line)], source.options) for gap in ("\t", "[,;](?! )"))
+    tabs, commas = (find_header([re.split(gap, first_line)], source.options) for gap in ("\t", "[,;](?! )"))
     return (tabs.known > 0 and tabs.width > 1) or commas.known > 1
 
 
@@ -67,8 +68,8 @@ def _best_reading(source: Input) -> _Reading:
     readings = []
     for separator in declared[1] if declared else _SEPARATORS:
         parsed = csv.reader(io.StringIO(source.opening), delimiter=separator)
-        sample = list(islice((cells for cells in parsed if "".join(cells).strip()), table.HEADER_WITHIN))
-        readings.append(_Reading(separator, table.find_header(sample, source.options), sample))
+        sample = list(islice((cells for cells in parsed if "".join(cells).strip()), HEADER_WITHIN))
+        readings.append(_Reading(separator, find_header(sample, source.options), sample))
     best = max(readings, key=lambda reading: reading.fit)
     return best if len(best.labels) > 1 else best._replace(separator=_NO_SEPARATOR)
 

@@ -17,6 +17,8 @@ DEEPEST = 5_000
 
 _OPAQUE = "script, style, noscript, template, svg, math, iframe, object, select, button, textarea"
 _OPAQUE_TAG = re.compile(rf"<(/?)(title|{_OPAQUE.replace(', ', '|')})([\s/][^<>]*+)?>", re.IGNORECASE)
+_EMBEDS = ("object", "iframe")
+"""What follows one of these that is never closed is the page, and not its own content."""
 _NOT_PROSE = (
     f"{_OPAQUE}, rt, pre > code, "
     ".highlight pre, a.headerlink, sup.reference, .footnote-ref, .footnote-backref, "
@@ -55,7 +57,7 @@ _PARAGRAPH_END, _LINE_END = "\u2029", "\u2028"
 
 
 def fields(source: Input) -> dict[str, Any]:
-    page = parse(_with_declared_encoding(source).whole_text())
+    page = parse(without_unclosed(_with_declared_encoding(source).whole_text(), only=_EMBEDS))
     tags = {name: page.css_first(selector) for name, selector in _METADATA.items()}
     found = {name: tag.attributes.get("content") or tag.attributes.get("href") for name, tag in tags.items() if tag}
     title = page.css_first("title")
@@ -73,12 +75,13 @@ def parse(html: str) -> Any:
     return page
 
 
-def without_unclosed(html: str) -> str:
-    """For Markdown, where ``Promise<Object>`` is prose, and would take all that follows out of the text."""
+def without_unclosed(html: str, only: tuple[str, ...] = ()) -> str:
+    """``Promise<Object>`` is prose, and as a tag would take all that follows out of the text."""
     last_closed = {tag[2].lower(): tag.start() for tag in _OPAQUE_TAG.finditer(html) if tag[1]}
 
     def mended(tag: re.Match[str]) -> str:
-        if tag.start() <= last_closed.get(tag[2].lower(), -1):
+        name = tag[2].lower()
+        if tag.start() <= last_closed.get(name, -1) or (only and name not in only):
             return tag[0]
         return "" if tag[3] else f"&lt;{tag[0][1:]}"
 

@@ -2,9 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterator
-from dataclasses import replace
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
 from kephex_es.documents import Reject
 from kephex_es.sources import limits
@@ -20,6 +19,19 @@ _REMARKS = ("description", "summary", "message", "comment")
 """Names for text that a wrapper may have too."""
 _LONGEST_STATUS = 30
 _STRUCTURE = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?|[\[\]{}]')
+
+
+class _Wrapped(NamedTuple):
+    records: list[Any]
+    lists: Sequence[list[str]] = ()
+    """The paths of the lists that they came from, section by section."""
+    unread: Sequence[str] = ()
+    """The paths of sections that hold records of another layout."""
+
+    @property
+    def fields(self) -> set[str]:
+        """Those of its first object."""
+        return set(next((record for record in self.records if isinstance(record, dict)), ()))
 
 
 def rows(source: Input) -> Iterator[Row]:
@@ -41,7 +53,9 @@ def rows(source: Input) -> Iterator[Row]:
                     _mention_lists(value, source)
                 yield _row(origin, value)
             else:
-                yield from (_row(f"{source.name} (item {number})", item) for number, item in enumerate(wrapped, 1))
+                _mention_paths(wrapped, source)
+                for number, item in enumerate(wrapped.records, 1):
+                    yield _row(f"{source.name} (item {number})", item)
         except BadRecordError as error:
             if position == 1 and not in_array and not window.next_character():
                 raise
@@ -61,17 +75,20 @@ def _row(origin: str, value: Any) -> Row:
         return Reject(origin, str(error))
 
 
-def _unwrapped(value: Any, source: Input, path: str = "") -> list[Any]:
+def _unwrapped(value: Any, source: Input, path: str = "") -> _Wrapped | None:
     """The records inside ``{"items": [...]}`` or ``{"a1": {...}, "a2": {...}}``; none if `value` is itself a record."""
     if not isinstance(value, dict) or path.count(".") > 2:
-        return []
+        return None
     choice = choose(value, source.options)
     has_text = _has_text(value, source)
     if len(value) > 1 and not has_text and all(_has_text(item, source) for item in value.values()):
-        return [item if choose(item, source.options).id in item else {"id": key} | item for key, item in value.items()]
+        return _Wrapped(
+            [item if choose(item, source.options).id in item else {"id": key} | item for key, item in value.items()]
+        )
     if has_text and all(isinstance(item, dict) and all(map(str.isdigit, item)) for item in value.values()):
         rows = dict.fromkeys(row for column in value.values() for row in column)  # pandas writes columns
-        return [{name: column.get(row) for name, column in value.items()} for row in rows]
+        records = [{name: column.get(row) for name, column in value.items()} for row in rows]
+        return _Wrapped(records) if records else None
     lists = {key: item for key, item in value.items() if _holds_records(key, item, source)}
     is_described = all(fold(name) in _REMARKS for name in choice.texts)
     is_named = choice.id in value or (has_text and choice.title in value)
@@ -83,24 +100,44 @@ def _unwrapped(value: Any, source: Input, path: str = "") -> list[Any]:
             if (is_described and fold(key) in _WRAPPERS) or (is_envelope and _have_ids(items, source))
         }
     if lists:
-        source.notify(f"Reading the records under {' and '.join(repr(path + key) for key in lists)}.")
-        return [item for items in lists.values() for item in items]
+        return _Wrapped([item for items in lists.values() for item in items], [[path + key for key in lists]])
+    if is_named:
+        return None
     if has_text and not is_envelope:
         value = {key: item for key, item in value.items() if is_described and fold(key) in _WRAPPERS}
-    return [] if is_named else _sections(value, source, path)
+    return _sections(value, source, path)
 
 
-def _sections(value: dict[str, Any], source: Input, path: str) -> list[Any]:
-    """The records of the first section that has any, and of those laid out like it: "train" and "test"."""
-    quiet = replace(source, notify=lambda message: None)
-    holders = {key: item for key, item in value.items() if _unwrapped(item, quiet, f"{path}{key}.")}
-    records = []
-    for key, item in holders.items():
-        if item.keys() == next(iter(holders.values())).keys():
-            records += _unwrapped(item, source, f"{path}{key}.")
+def _sections(value: dict[str, Any], source: Input, path: str) -> _Wrapped | None:
+    """The records of the main section, and of those laid out like it: "train" and "test".
+
+    That is the first section with a wrapper's name that has records, or else the first of any name.
+    """
+    sections = {
+        key: section
+        for key, item in value.items()
+        if isinstance(item, dict) and (section := _unwrapped(item, source, f"{path}{key}."))
+    }
+    if not sections:
+        return None
+    main = max(sections, key=lambda key: fold(key) in _WRAPPERS)
+    alike: list[_Wrapped] = []
+    unread: list[str] = []
+    for key, section in sections.items():
+        if value[key].keys() == value[main].keys() or section.fields == sections[main].fields:
+            alike.append(section)
+            unread += section.unread
         else:
-            source.notify(f"Left {path + key!r} unread. If it holds documents, pass just that part.")
-    return records
+            unread.append(path + key)
+    records = [record for section in alike for record in section.records]
+    return _Wrapped(records, [paths for section in alike for paths in section.lists], unread)
+
+
+def _mention_paths(wrapped: _Wrapped, source: Input) -> None:
+    for paths in wrapped.lists:
+        source.notify(f"Reading the records under {' and '.join(map(repr, paths))}.")
+    for path in wrapped.unread:
+        source.notify(f"Left {path!r} unread. If it holds documents, pass just that part.")
 
 
 def _is_status(name: str, value: Any) -> bool:
@@ -116,9 +153,9 @@ def _have_ids(items: list[Any], source: Input) -> bool:
 def _mention_lists(value: Any, source: Input) -> None:
     """A file that is one record may have been meant as a wrapper."""
     for key, item in value.items() if isinstance(value, dict) else ():
-        if _holds_records(key, item, source):
+        if _holds_records(key, item, source) or _unwrapped(item, source, f"{key}."):
             source.notify(
-                f"Read {source.name} as one document. To have one for each item under {key!r}, pass just that list."
+                f"Read {source.name} as one document. To have one for each item under {key!r}, pass just that part."
             )
 
 

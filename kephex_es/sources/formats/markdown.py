@@ -24,9 +24,7 @@ def fields(source: Input) -> dict[str, Any]:
     rendered = cmarkgfm.markdown_to_html_with_extensions(text, _KEEP_HTML, ["table", "strikethrough"])
     page = html.parse(html.without_unclosed(rendered))
     title = stated.pop("title", None) or stated.pop("Title", None)
-    if "text" in stated:
-        stated["text_"] = stated.pop("text")
-    return stated | html.title_and_text(page.body, str(title or ""))
+    return html.title_and_text(page.body, str(title or "")) | {"front_matter": stated}
 
 
 def _front_matter(fence: str, text: str) -> dict[str, Any]:

@@ -1,70 +1,27 @@
-"""What CSV files and spreadsheets share: finding the header, and naming each row's cells."""
+"""What CSV files and spreadsheets share: making a record of each row under the header."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-from typing import Any, NamedTuple
+from typing import Any
 
 from kephex_es.documents import Reject
 from kephex_es.sources.fields import choose
+from kephex_es.sources.formats.header import HEADER_WITHIN, find_header, labels_of, width_of
 from kephex_es.sources.limits import BadRecordError
-from kephex_es.sources.options import ReadOptions
 from kephex_es.sources.records import MissingFieldError, Row
 from kephex_es.sources.streams import Input
 
 Line = tuple[str, list[Any]] | Reject
 """A row's cells, after its origin. An empty cell is an empty string."""
 
-HEADER_WITHIN = 50
-_LONGEST_VALUE = 20
-"""In bytes, so that a few Chinese characters are prose."""
-_FIGURE = re.compile(r"(?!(19|20)\d\d$)[-+$€£]?\d[\d.,:/ -]*$")
-"""A number or date that no column is named by, as it may be by a year."""
 _TOTAL = re.compile(r"(grand |sub-?)?(totals?|sum|summe|gesamt|totale|totaal):?", re.IGNORECASE)
 _UNIT = re.compile(r"[(\[][^\d]{1,20}[)\]]|[$€£¥%]|°[CF]|[kcm]?[gm]|USD|EUR|GBP")
 
 
-class Header(NamedTuple):
-    known: int
-    """How many of id, title and text it has a column for; none without one for text."""
-    width: int
-    position: int
-
-
-def find_header(rows: Sequence[list[Any]], options: ReadOptions) -> Header:
-    """A header is wider than the titles and notes above it, or has several usual names, or heads prose.
-
-    A row of data that says "article" or "ID" does none of that.
-    """
-    best, most, widest = Header(0, 0, 0), (-1, False, False), 0
-    widths = list(map(_width, rows))
-    for position, (cells, width) in enumerate(zip(rows, widths, strict=True)):
-        labels, known = _labels(cells[:width]), _known(cells, options)
-        is_wider = min(width, max(filter(None, widths[position + 1 :]), default=width)) > widest
-        has_prose = bool(known) and _has_prose(labels, [*rows[:position], *rows[position + 1 :]], options)
-        is_under_a_note = position == 1 and not best.known
-        is_surely_names = known == 3 or (known == 2 and (width == 2 or is_under_a_note))
-        is_labelled = is_surely_names or (has_prose and (width > 1 or widest == 1))
-        merit = known, width > 1, has_prose or known > 1
-        if (is_wider or (is_labelled and not any(map(_FIGURE.match, labels)))) and merit > most:
-            best, most = Header(known, width, position), merit
-        widest = max(widest, width)
-    return best
-
-
-def _has_prose(labels: list[str], rows: Sequence[list[Any]], options: ReadOptions) -> bool:
-    """Whether a column that is labelled as text holds more than words and numbers, in half of its filled cells."""
-    names = choose(labels, options).texts
-    for column in (column for column, label in enumerate(labels) if label in names):
-        filled = [cell for row in rows if column < len(row) and (cell := str(row[column]).strip())]
-        if 2 * sum(len(cell.encode()) > _LONGEST_VALUE or cell.count(" ") > 1 for cell in filled) >= len(filled) > 0:
-            return True
-    return False
-
-
 def records(lines: Iterable[Line], source: Input) -> Iterator[Row]:
     options = source.options
-    lines = (line for line in lines if isinstance(line, Reject) or _width(line[1]))
+    lines = (line for line in lines if isinstance(line, Reject) or width_of(line[1]))
     head = list(islice(lines, HEADER_WITHIN))
     if not head:
         return
@@ -76,7 +33,11 @@ def records(lines: Iterable[Line], source: Input) -> Iterator[Row]:
         raise BadRecordError(top.reason)
     columns = _Columns(top[1], source)
     if not header.known:
-        raise MissingFieldError.among(columns.names, "text", options)
+        problem = str(MissingFieldError.among(columns.names, "text", options))
+        if header.rival is not None and not isinstance(rival := head[header.rival], Reject):
+            cells = ", ".join(repr(label[:60]) for label in labels_of(rival[1])[:5])
+            problem += f". If the header is {rival[0]} ({cells}), make it the first row and name every column"
+        raise MissingFieldError(problem)
     if header.position:
         source.notify(f"Took {top[0]} for the header, and skipped the rows above it.")
     for position, line in enumerate(chain(head[header.position + 1 :], lines)):
@@ -90,7 +51,7 @@ class _Columns:
         self._name(header)
 
     def _name(self, header: list[Any]) -> None:
-        self._labels = _labels(header)
+        self._labels = labels_of(header)
         self.names = _distinct(self._labels)
         self._unnamed = [name for name, label in zip(self.names, self._labels, strict=True) if not label]
         self._choice = choose(self.names, self._options)
@@ -101,11 +62,11 @@ class _Columns:
         """None for a row that is part of the table's layout."""
         width = len(self.names)
         if len(cells) != width:
-            if len(cells) < self._fewest or _width(cells) > width:
+            if len(cells) < self._fewest or width_of(cells) > width:
                 return Reject(origin, _misfit(len(cells), width), cells)
             cells = cells[:width] + [""] * (width - len(cells))
         text = cells[self._text]
-        if type(text) is str and text.strip() in self._labels and sorted(_labels(cells)) == sorted(self._labels):
+        if type(text) is str and text.strip() in self._labels and sorted(labels_of(cells)) == sorted(self._labels):
             self._name(cells)  # the header again, where two exports were joined
             return None
         record = dict(zip(self.names, cells, strict=False))
@@ -128,24 +89,6 @@ class _Columns:
 
 def _misfit(cells: int, columns: int) -> str:
     return f"the header has {columns} cells and this row {cells}; quote cells that hold separators or line breaks"
-
-
-def _width(cells: list[Any]) -> int:
-    """The number of cells up to the last that holds anything."""
-    width = len(cells)
-    while width and isinstance(cell := cells[width - 1], str) and (not cell or cell.isspace()):
-        width -= 1
-    return width
-
-
-def _known(cells: list[Any], options: ReadOptions) -> int:
-    labels = [label for label in _labels(cells) if len(label) < 200]
-    choice = choose(labels, options)
-    return any(name in labels for name in choice.texts) and 1 + (choice.id in labels) + (choice.title in labels)
-
-
-def _labels(cells: list[Any]) -> list[str]:
-    return [" ".join(str(cell).replace("\ufeff", "").split()) for cell in cells]
 
 
 def _distinct(labels: list[str]) -> list[str]:
