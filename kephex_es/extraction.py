@@ -19,7 +19,7 @@ from kephex_es.corpus import Corpus, Counts, count, share_of
 from kephex_es.documents import Document, Reject, documents_of
 from kephex_es.keyphrases import DetailedKeyphrase, Extracted, Keyphrase
 from kephex_es.pipeline import Spool, batches, ordered_map
-from kephex_es.pipeline.reporting import Progress, no_progress, silence
+from kephex_es.pipeline.reporting import Notify, Progress, no_progress, silence
 from kephex_es.ranking import check_top, rank
 from kephex_es.ranking.positions import positions
 from kephex_es.ranking.reasons import reasons
@@ -81,7 +81,7 @@ def extract_batches[Result](
     wanted: Wanted,
     workers: int | None,
     finish: Callable[[Iterator[Extracted]], Result],
-    notify: Callable[[str], None] = silence,
+    notify: Notify = silence,
     progress: Progress = no_progress,
 ) -> Iterator[Result]:
     """What `finish`, which runs on the workers, makes of each batch's results. `notify` hears of their languages."""

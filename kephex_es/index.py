@@ -1,6 +1,6 @@
 """The way in for Python programs."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from importlib.util import find_spec
 from pathlib import Path
@@ -11,7 +11,7 @@ from kephex_es.errors import KephexError, UsageError, install_command
 from kephex_es.indexing.options import RunOptions
 from kephex_es.indexing.results import Deletion, Report, Status
 from kephex_es.layout import Layout
-from kephex_es.pipeline.reporting import Progress, no_progress, silence
+from kephex_es.pipeline.reporting import Notify, Progress, no_progress, silence
 from kephex_es.queries import Reader
 from kephex_es.queries.target import Watcher, several
 from kephex_es.settings import Settings
@@ -41,7 +41,7 @@ class Index(Reader):
         connection: Connection | None = None,
         block: Iterable[str] = (),
         on_request: Watcher | None = None,
-        notify: Callable[[str], None] = silence,
+        notify: Notify = silence,
         progress: Progress = no_progress,
     ) -> None:
         check_index_name(name)
@@ -168,9 +168,7 @@ class Index(Reader):
             self.reload()
 
 
-def _cluster(
-    scheduler: "str | Client | None", notify: Callable[[str], None]
-) -> "AbstractContextManager[Cluster | None]":
+def _cluster(scheduler: "str | Client | None", notify: Notify) -> "AbstractContextManager[Cluster | None]":
     if scheduler is None:
         return nullcontext()
     if not find_spec("distributed"):

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, Self
 from urllib.parse import quote, unquote
 
+from kephex_es.dotted import joined_text
 from kephex_es.engine import Connection, path
 from kephex_es.errors import KephexError, NotFoundError
 from kephex_es.metadata import KINDS, Kind, native_columns
@@ -206,8 +207,9 @@ class Layout:
         """Each field alias, with the path that it stands for."""
         return {name: field["path"] for name, field in self.mapped.items() if field.get("type") == "alias"}
 
-    def can_count(self, column: str) -> bool:
-        return self.mapped[column].get("doc_values") is not False
+    def can_count(self, field: str) -> bool:
+        """Whether all the `columns` of one of the user's fields have doc values."""
+        return all(self.mapped[column].get("doc_values") is not False for column in self.columns[field].values())
 
     def words_of(self, field: str) -> str | None:
         """Where the engine holds the words of `field`, if anywhere: in the field itself or in a sub-field."""
@@ -227,6 +229,12 @@ class Layout:
             nests.setdefault(holder, []).append(field)
         return nests
 
+    @cached_property
+    def has_text_apart(self) -> bool:
+        """Whether no one clause searches all of `text_fields`: they have different analyzers, or `nests`."""
+        analyzers = {self.mapped.get(field, {}).get("analyzer") for fields in self.nests.values() for field in fields}
+        return self.enriched and (len(analyzers) > 1 or len(self.nests) > 1)
+
     @property
     def _added(self) -> dict[str, Any]:
         return self.mapping["properties"]["kephex"]["properties"]
@@ -244,8 +252,6 @@ def is_annotated(source: dict[str, Any]) -> bool:
 
 
 def _joined(source: dict[str, Any], paths: list[str]) -> str:
-    from kephex_es.sources.fields import joined_text
-
     return joined_text(fields_of(source), paths)
 
 

@@ -14,6 +14,7 @@ from kephex_es.engine.backoff import Backoff
 from kephex_es.engine.dialect import Dialect, detect_dialect
 from kephex_es.engine.refusals import NoReplyError, RefusedError, failure, not_an_engine, shortfall
 from kephex_es.errors import UsageError
+from kephex_es.pipeline.reporting import Notify
 
 if TYPE_CHECKING:
     from elasticsearch import Elasticsearch
@@ -49,7 +50,7 @@ class Wire(Protocol):
 class Connection:
     """An engine that threads may share."""
 
-    def __init__(self, wire: Wire, notify: Callable[[str], None] | None = None) -> None:
+    def __init__(self, wire: Wire, notify: Notify | None = None) -> None:
         self._wire = wire
         self._notify = notify
         self._has_answered = False
@@ -128,7 +129,7 @@ class Connection:
 def connect(
     address: Address | None = None,
     client: "Elasticsearch | None" = None,
-    notify: Callable[[str], None] | None = None,
+    notify: Notify | None = None,
 ) -> Connection:
     """Use `client`, or `address` completed from the environment, or else the local engine, started if need be."""
     from kephex_es.engine.wire import ClientWire, OwnWire

@@ -9,6 +9,7 @@ from functools import cache, lru_cache
 from kephex_es import sources
 from kephex_es.documents import Document, documents_of
 from kephex_es.errors import SourceError
+from kephex_es.pipeline.reporting import Notify
 
 CUTOFFS = (5, 10, 15)
 
@@ -26,7 +27,7 @@ def read_labelled(
     source: sources.Source | Iterable[sources.Source],
     field: str = "keyphrases",
     reading: sources.ReadOptions | None = None,
-    notify: Callable[[str], None] | None = None,
+    notify: Notify | None = None,
 ) -> list[Labelled]:
     """The documents with their labels: a list of phrases in `field`, or one string of them.
 

@@ -1,12 +1,13 @@
 """Comparing keyphrase methods on one labelled collection."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import get_args
 
 from kephex_es import sources
 from kephex_es.evaluation.keyphrases import CUTOFFS, Labelled, measure, read_labelled
 from kephex_es.extraction import Wanted, extract_batches
+from kephex_es.pipeline.reporting import Notify
 from kephex_es.settings import Method, Settings
 
 
@@ -17,7 +18,7 @@ def evaluate(
     gold_field: str = "keyphrases",
     settings: Settings | None = None,
     reading: sources.ReadOptions | None = None,
-    notify: Callable[[str], None] | None = None,
+    notify: Notify | None = None,
 ) -> dict[str, dict[str, float]]:
     """Each method's precision, recall and F1 at 5, 10 and 15, in percent."""
     collection = read_labelled(source, gold_field, reading, notify)

@@ -24,6 +24,7 @@ from kephex_es.indexing.targets import Target
 from kephex_es.layout import Layout
 from kephex_es.pipeline import batches
 from kephex_es.pipeline.cluster import Cluster
+from kephex_es.pipeline.reporting import Notify
 from kephex_es.settings import Settings
 from kephex_es.sources.reading import once
 from kephex_es.sources.shares import Share
@@ -113,7 +114,7 @@ class ClusterCrew:
         return self._options.tracked(work, (future for future, _ in tasks))
 
 
-def _for_workers(connection: Connection, cluster: Cluster, notify: Callable[[str], None]) -> Connection:
+def _for_workers(connection: Connection, cluster: Cluster, notify: Notify) -> Connection:
     address = connection.address
     assert address
     if cluster.is_private or not address.headers():

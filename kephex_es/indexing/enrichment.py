@@ -20,7 +20,7 @@ from kephex_es.indexing.steps import try_out
 from kephex_es.indexing.targets import page_size
 from kephex_es.indexing.user_index import UserIndex, exact_json, user_document
 from kephex_es.indexing.writer import Writer, writing
-from kephex_es.layout import Layout
+from kephex_es.layout import DIGEST, KEYS, TEXT, WEIGHTS, Layout
 from kephex_es.settings import Settings
 from kephex_es.sources import ReadOptions
 from kephex_es.store import new_model
@@ -96,15 +96,14 @@ def _check(name: str, layout: Layout, settings: dict[str, str]) -> None:
 
 def _mapped_weights_type(name: str, layout: Layout) -> str | None:
     """What an earlier run mapped. That outlasts our ``_meta``, which any update of the user's own replaces."""
-    if "kephex" not in layout.mapping.get("properties", {}):
+    if "kephex" not in layout.mapped:
         return None
-    added = layout.mapping["properties"]["kephex"].get("properties", {})
-    if not added.keys() >= {"digest", "keys", "weights"}:
+    if not layout.mapped.keys() >= {DIGEST, KEYS, WEIGHTS}:
         raise _refusal(name, "it has a field of its own called 'kephex'")
-    if added["weights"].get("type") not in ("rank_features", "sparse_vector"):
+    if layout.mapped[WEIGHTS].get("type") not in ("rank_features", "sparse_vector"):
         advice = 'Copy it by _reindex with "_source": {"excludes": ["kephex"]}, and enrich the copy'
         raise _refusal(name, "it holds keyphrases that were copied without their mapping", advice)
-    if "text" in added:
+    if TEXT in layout.mapped:
         raise _refusal(name, "it was made by kephex-es, and has lost the _meta of its mapping")
     return layout.weights_type
 

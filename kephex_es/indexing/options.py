@@ -1,11 +1,11 @@
 """How a run works and reports, as opposed to what it stores."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kephex_es.pipeline.reporting import Progress, no_progress, silence
+from kephex_es.pipeline.reporting import Notify, Progress, no_progress, silence
 
 if TYPE_CHECKING:
     from kephex_es.indexing.ledger import Mask
@@ -24,7 +24,7 @@ class Pass:
 class RunOptions:
     workers: int | None = None
     rejects: Path | str | None = None
-    notify: Callable[[str], None] = silence
+    notify: Notify = silence
     progress: Progress = no_progress
     cluster: "Cluster | None" = None
 

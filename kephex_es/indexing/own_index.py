@@ -9,11 +9,11 @@ import orjson
 
 from kephex_es import metadata
 from kephex_es.documents import Document
+from kephex_es.dotted import joined_text
 from kephex_es.engine import Action, Connection, Failure, path
 from kephex_es.indexing.mapping import filterable
 from kephex_es.indexing.targets import digest_of, fetch
 from kephex_es.layout import DIGEST, ID, Layout, escape, fields_of, is_annotated
-from kephex_es.sources.fields import joined_text
 
 _RESERVED = re.compile(
     r"_(id|index|type|source|routing|version|seq_no|primary_term|field_names|ignored|ignored_source|size|tier|tsid"

@@ -2,7 +2,6 @@
 
 import os
 import tempfile
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -11,6 +10,7 @@ import orjson
 
 from kephex_es.documents import Reject
 from kephex_es.errors import KephexError, UsageError
+from kephex_es.pipeline.reporting import Notify
 
 SHOWN = 5
 _LINE_START = b'{"origin":'
@@ -19,7 +19,7 @@ _LINE_START = b'{"origin":'
 class Rejects:
     """A JSON Lines file that comes into being with the first failure. Without a `path` it is a new temporary file."""
 
-    def __init__(self, path: Path | str | None, notify: Callable[[str], None]) -> None:
+    def __init__(self, path: Path | str | None, notify: Notify) -> None:
         self._chosen = path and Path(path)
         if self._chosen and _holds_other_data(self._chosen):
             raise UsageError(f"{path} holds something other than failed records. Name another file with --rejects.")

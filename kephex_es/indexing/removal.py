@@ -1,6 +1,6 @@
 """Deleting documents, and dropping a whole index."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import batched
 
@@ -16,9 +16,8 @@ from kephex_es.layout import Layout, no_such_index, state_index
 from kephex_es.store import UNCOUNTED
 
 
-def delete(connection: Connection, name: str, ids: Iterable[str]) -> Deletion:
+def delete(connection: Connection, name: str, ids: list[str]) -> Deletion:
     require_own(Layout.read(connection, name), name)
-    ids = list(dict.fromkeys(ids))
     with writing(connection, name) as writer:
         layout = Layout.read(connection, name)
         found = _uncount(writer, layout, list(filter(None, ids)))

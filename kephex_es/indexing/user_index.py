@@ -8,10 +8,10 @@ from typing import Any, ClassVar
 import orjson
 
 from kephex_es.documents import Document, Reject
+from kephex_es.dotted import joined_text
 from kephex_es.engine import Action, Connection, Failure
 from kephex_es.indexing.targets import digest_of, fetch
 from kephex_es.layout import DIGEST, Layout, is_annotated
-from kephex_es.sources.fields import joined_text
 
 _LONGEST_SAFE_INTEGER = 18
 

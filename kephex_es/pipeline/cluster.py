@@ -17,6 +17,7 @@ from distributed import Client, Future, KilledWorker
 
 import kephex_es
 from kephex_es.errors import KephexError, UsageError
+from kephex_es.pipeline.reporting import Notify
 
 CONNECT_SECONDS = 10
 LANDING_SECONDS = 30
@@ -55,7 +56,7 @@ class SharedParcel(Parcel):
 class Cluster:
     """Each method that takes a step and its inputs takes a future in place of any of them."""
 
-    def __init__(self, client: Client, notify: Callable[[str], None]) -> None:
+    def __init__(self, client: Client, notify: Notify) -> None:
         self._client, self._notify = client, notify
         self._threads = sum(client.nthreads().values())
 
@@ -137,7 +138,7 @@ class Cluster:
 
 
 @contextmanager
-def cluster_at(scheduler: str | Client, notify: Callable[[str], None]) -> Iterator[Cluster]:
+def cluster_at(scheduler: str | Client, notify: Notify) -> Iterator[Cluster]:
     """The cluster behind an address, or behind a client of the caller's, which is left open."""
     client = scheduler if isinstance(scheduler, Client) else _connect(scheduler)
     try:

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 
+Notify = Callable[[str], None]
+"""Is given each message that the command line would print."""
 Progress = Callable[[str, int | None], AbstractContextManager[Callable[[int], None]]]
 """Given a pass's name and its total, if known, it yields the function to call with each amount done."""
 

@@ -35,17 +35,16 @@ def ordered_map[Item, Result](
 def in_background[Result](job: Callable[[], Result]) -> Future[Result]:
     """Start `job` on a daemon thread: a pool's threads would hold up Ctrl-C until a stalled engine answered."""
     future: Future[Result] = Future()
-    threading.Thread(target=fulfil, args=[future, job], daemon=True).start()
+
+    def fulfil() -> None:
+        if future.set_running_or_notify_cancel():
+            try:
+                future.set_result(job())
+            except BaseException as error:
+                future.set_exception(error)
+
+    threading.Thread(target=fulfil, daemon=True).start()
     return future
-
-
-def fulfil[Result](future: Future[Result], job: Callable[[], Result]) -> None:
-    """Run `job` for `future`, unless that has been cancelled."""
-    if future.set_running_or_notify_cancel():
-        try:
-            future.set_result(job())
-        except BaseException as error:
-            future.set_exception(error)
 
 
 def side_by_side[Item, Result](

@@ -11,9 +11,6 @@ from kephex_es import layout
 from kephex_es.languages.folding import UNSPACED
 from kephex_es.queries.target import Json, Target
 
-SOURCE = [layout.PHRASES, layout.KEYS, layout.TERMS, layout.SKETCH]
-"""The stored fields that describe a result. A document that is asked about needs its weights as well."""
-
 _CLOSE_OVERLAP = 0.8
 _SURE_OVERLAP = 0.9
 _FEWEST_WORDS_OF_A_STORY = 15
@@ -36,6 +33,11 @@ class Likeness:
     neighbours: list[str]
     themes: list[str]
     sketch: int = 0
+
+    @staticmethod
+    def sources(target: Target) -> list[str]:
+        """The stored fields that describe a result. A document that is asked about needs its weights as well."""
+        return [*target.layout.title_sources, layout.PHRASES, layout.KEYS, layout.TERMS, layout.SKETCH]
 
     @classmethod
     def of(cls, target: Target, source: Json) -> Self:

@@ -185,8 +185,8 @@ class Reader:
     def fields(self) -> list[Field]:
         """The user's fields that can be filtered on and counted, once for each kind of value that they hold."""
         described = self._target().layout
-        columns = {name: own for name, own in described.columns.items() if all(map(described.can_count, own.values()))}
-        return [Field(name, kind) for name in sorted(columns) for kind in columns[name]]
+        countable = sorted(filter(described.can_count, described.columns))
+        return [Field(name, kind) for name in countable for kind in described.columns[name]]
 
     def _target(self) -> Target:
         described, now = self._described, time.monotonic()

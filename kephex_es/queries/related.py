@@ -9,7 +9,7 @@ import orjson
 from kephex_es import layout
 from kephex_es.engine import weight_clause
 from kephex_es.errors import NotFoundError
-from kephex_es.queries.likeness import SOURCE, Likeness, Story
+from kephex_es.queries.likeness import Likeness, Story
 from kephex_es.queries.results import Relative
 from kephex_es.queries.selection import Selection
 from kephex_es.queries.target import MOST_RESULTS, Json, Target
@@ -59,7 +59,7 @@ def about(target: Target, ids: list[str]) -> list[Question]:
 
 
 def likenesses(target: Target, ids: list[str]) -> list[Likeness]:
-    wanted = [*target.layout.title_sources, *SOURCE, layout.WEIGHTS]
+    wanted = [*Likeness.sources(target), layout.WEIGHTS]
     sources = (source for part in batched(ids, MOST_READ) for source in target.read(part, wanted))
     return [_profiled(target, id, source) for id, source in zip(ids, sources, strict=True)]
 
@@ -77,7 +77,7 @@ def related(
     answers: list[list[Relative]] = [[] for _ in questions]
     queries = {place: _query(target, question, selection, mix) for place, question in enumerate(questions)}
     waiting = [place for place, query in queries.items() if query["bool"]["should"]]
-    depth, wanted = size + 1 + size // 10, [*target.layout.title_sources, *SOURCE]
+    depth, wanted = size + 1 + size // 10, Likeness.sources(target)
     while waiting:
         common = {"size": depth, "track_total_hits": False}
         at_once = max(1, min(_SEARCHES_AT_ONCE, MOST_RESULTS // depth))

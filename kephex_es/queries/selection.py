@@ -50,8 +50,7 @@ def _matching(target: Target, text: str) -> Json:
     """The text has the words (all of up to three, else three in four), or they are a keyphrase. Nothing is syntax."""
     nests = target.layout.nests
     clauses = [_within(nest, _words(text, fields)) for nest, fields in nests.items()]
-    analyzers = {target.layout.mapped.get(field, {}).get("analyzer") for fields in nests.values() for field in fields}
-    if target.layout.enriched and (len(analyzers) > 1 or len(nests) > 1) and (words := _telling(target, text))[1:]:
+    if target.layout.has_text_apart and (words := _telling(target, text))[1:]:
         # The engine looks for all the words among the fields of one analyzer, so each must also be sought alone.
         each = [any_of([_within(nest, _words(word, fields)) for nest, fields in nests.items()]) for word in words]
         clauses = [{"dis_max": {"queries": [*clauses, {"bool": {"should": each, "minimum_should_match": _ENOUGH}}]}}]

@@ -88,7 +88,7 @@ class Target:
     def counted(self, field: str) -> dict[Kind, str]:
         """The `columns` of a field whose values are to be counted."""
         columns = self.columns(field)
-        if not all(map(self.layout.can_count, columns.values())):
+        if not self.layout.can_count(field):
             raise UsageError(f"The field {field!r} is mapped without doc values, so the engine cannot count it.")
         return columns
 

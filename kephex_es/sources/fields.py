@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from kephex_es.dotted import values_at
 from kephex_es.sources.options import ReadOptions
 
 ID_NAMES = ("id", "docid", "documentid", "uuid", "guid")
@@ -25,7 +26,6 @@ _ENVELOPES = (
     "post",
     "page",
 )
-PARAGRAPH_BREAK = "\n\n"
 
 
 class Choice(NamedTuple):
@@ -61,36 +61,6 @@ def choose(keys: Iterable[str], options: ReadOptions) -> Choice:
 def fold(name: str) -> str:
     """The form that ``Full Text``, ``full_text`` and ``fullText`` share."""
     return "".join(name.replace("_", " ").replace("-", " ").split()).casefold()
-
-
-def values_at(value: Any, path: str) -> list[Any]:
-    """What a dotted path leads to, through any lists on the way. A key may itself contain dots."""
-    if isinstance(value, list):
-        return [found for item in value for found in values_at(item, path)]
-    if not isinstance(value, dict):
-        return []
-    if path in value:
-        return [value[path]]
-    dots = (at for at, character in enumerate(path) if character == ".")
-    return [found for at in dots for found in values_at(value.get(path[:at]), path[at + 1 :])]
-
-
-def text_of(fields: dict[str, Any], path: str) -> str:
-    """The text at a dotted path, or an empty string. The items of a list are paragraphs."""
-    value = fields.get(path)
-    return value if type(value) is str else _as_text(values_at(fields, path))
-
-
-def joined_text(fields: dict[str, Any], paths: Iterable[str]) -> str:
-    return PARAGRAPH_BREAK.join(filter(None, [text_of(fields, path) for path in paths]))
-
-
-def _as_text(value: Any) -> str:
-    if isinstance(value, dict):
-        return _as_text(list(value.values()))
-    if isinstance(value, list):
-        return PARAGRAPH_BREAK.join(filter(None, map(_as_text, value)))
-    return "" if value is None else str(value)
 
 
 def paths_in(value: Any, depth: int = 3) -> list[str]:

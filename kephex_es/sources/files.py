@@ -10,13 +10,14 @@ from pathlib import Path
 from typing import Any
 
 from kephex_es.documents import Document, Reject
+from kephex_es.dotted import text_of
 from kephex_es.errors import SourceError
+from kephex_es.pipeline.reporting import Notify
 from kephex_es.sources import formats, limits
-from kephex_es.sources.fields import text_of
 from kephex_es.sources.formats import archive
 from kephex_es.sources.ids import ContentIds, given_id, place_id
 from kephex_es.sources.limits import FAILURES, BadRecordError
-from kephex_es.sources.options import Notify, ReadOptions
+from kephex_es.sources.options import ReadOptions
 from kephex_es.sources.records import Assembler, Row
 from kephex_es.sources.skipping import Skipped, is_hidden
 from kephex_es.sources.streams import Input, open_input

@@ -8,9 +8,10 @@ from pathlib import Path
 
 from kephex_es.documents import Reject
 from kephex_es.errors import SourceError
+from kephex_es.pipeline.reporting import Notify
 from kephex_es.sources import formats
 from kephex_es.sources.files import STANDARD_INPUT, FilePart, shown
-from kephex_es.sources.options import Notify, ReadOptions
+from kephex_es.sources.options import ReadOptions
 from kephex_es.sources.skipping import Skipped, is_hidden
 
 

@@ -6,12 +6,13 @@ from itertools import groupby
 from typing import Any
 
 from kephex_es.documents import Document, Reject
+from kephex_es.dotted import joined_text, text_of
 from kephex_es.errors import SourceError
+from kephex_es.pipeline.reporting import Notify
 from kephex_es.sources import limits
-from kephex_es.sources.fields import joined_text, text_of
 from kephex_es.sources.ids import ContentIds, given_id
 from kephex_es.sources.limits import BadRecordError
-from kephex_es.sources.options import Notify, ReadOptions
+from kephex_es.sources.options import ReadOptions
 from kephex_es.sources.records import Assembler, MissingFieldError, Row
 from kephex_es.sources.values import plain
 

@@ -1,11 +1,8 @@
 """What the user may say about how input is read."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from kephex_es.errors import UsageError
-
-Notify = Callable[[str], None]
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,12 @@ from typing import Any, Literal, Protocol
 
 from kephex_es.documents import Document, Reject
 from kephex_es.errors import UsageError
+from kephex_es.pipeline.reporting import Notify
 from kephex_es.sources import formats, objects
 from kephex_es.sources.files import FilePart
 from kephex_es.sources.finding import Finder
 from kephex_es.sources.limits import MEGABYTE
-from kephex_es.sources.options import Notify, ReadOptions
+from kephex_es.sources.options import ReadOptions
 from kephex_es.sources.splitting import split
 
 Source = str | os.PathLike[str] | Mapping[str, Any] | Document

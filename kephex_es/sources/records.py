@@ -5,11 +5,13 @@ from itertools import chain, islice
 from typing import Any, Self
 
 from kephex_es.documents import Document, Reject
+from kephex_es.dotted import joined_text, text_of, values_at
+from kephex_es.pipeline.reporting import Notify
 from kephex_es.sources import limits
-from kephex_es.sources.fields import Choice, choose, joined_text, nested_choice, paths_in, text_of, values_at
+from kephex_es.sources.fields import Choice, choose, nested_choice, paths_in
 from kephex_es.sources.ids import ContentIds, given_id
 from kephex_es.sources.limits import BadRecordError
-from kephex_es.sources.options import Notify, ReadOptions
+from kephex_es.sources.options import ReadOptions
 from kephex_es.sources.skipping import listing
 
 Row = tuple[str, dict[str, Any]] | Reject

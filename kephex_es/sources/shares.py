@@ -7,9 +7,10 @@ from pathlib import Path
 
 from kephex_es.documents import Document, Reject
 from kephex_es.errors import SourceError
+from kephex_es.pipeline.reporting import Notify
 from kephex_es.sources.files import FilePart
 from kephex_es.sources.limits import MEGABYTE
-from kephex_es.sources.options import Notify, ReadOptions
+from kephex_es.sources.options import ReadOptions
 from kephex_es.sources.reading import Part, Source, loaded, parts
 
 SHARE_SIZE = 4 * MEGABYTE

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 
-from kephex_es.sources.options import Notify
+from kephex_es.pipeline.reporting import Notify
 
 _MOST_NAMED = 50
 

@@ -17,9 +17,10 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
+from kephex_es.pipeline.reporting import Notify
 from kephex_es.sources import limits
 from kephex_es.sources.limits import BadRecordError
-from kephex_es.sources.options import Notify, ReadOptions
+from kephex_es.sources.options import ReadOptions
 
 BLOCK = 1 << 16
 PACKED_SUFFIXES = (".gz", ".gzip", ".bz2", ".xz", ".zst", ".zstd")

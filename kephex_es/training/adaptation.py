@@ -1,6 +1,6 @@
 """Fitting the ranker to a user's own labelled documents."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,6 +11,7 @@ from kephex_es.corpus.table import Table
 from kephex_es.errors import UsageError
 from kephex_es.evaluation.keyphrases import measure, read_labelled
 from kephex_es.evaluation.methods import keyphrase_lists
+from kephex_es.pipeline.reporting import Notify
 from kephex_es.ranking.model import Model, load
 from kephex_es.ranking.network import Network, predict
 from kephex_es.settings import Settings
@@ -40,7 +41,7 @@ def train(
     gold_field: str = "keyphrases",
     settings: Settings | None = None,
     reading: sources.ReadOptions | None = None,
-    notify: Callable[[str], None] | None = None,
+    notify: Notify | None = None,
 ) -> Trained:
     """Adapt the ranker to labelled documents: first without a fifth of them, to measure the gain, then to all."""
     settings = replace(settings or Settings(), method="blend")

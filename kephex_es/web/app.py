@@ -10,6 +10,7 @@ import kephex_es
 from kephex_es.queries import Reader
 from kephex_es.web import api, replies
 from kephex_es.web.guard import Guard
+from kephex_es.web.route import Shortcut
 
 
 def create_app(reader: Reader, hosts: Iterable[str] = ()) -> FastAPI:
@@ -27,5 +28,6 @@ def create_app(reader: Reader, hosts: Iterable[str] = ()) -> FastAPI:
     app.state.reader = reader
     app.router.routes += api.router.routes  # an included router is one more layer for each request
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
+    app.add_middleware(Shortcut, routes=api.router.routes)
     app.add_middleware(Guard, hosts=hosts)
     return app

@@ -1,6 +1,6 @@
 """The short way from a GET request to its function."""
 
-from collections.abc import Callable, Coroutine, Sequence
+from collections.abc import Callable, Coroutine, Iterable, Sequence
 from functools import partial, wraps
 from typing import Any, get_origin, get_type_hints
 
@@ -8,7 +8,9 @@ from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
 from pydantic import ValidationError, validate_call
+from starlette.types import ASGIApp, Receive, Scope, Send
 
+from kephex_es.web.replies import HANDLERS
 from kephex_es.web.threads import Job, on_a_thread
 
 
@@ -40,3 +42,21 @@ class Route(APIRoute):
             return await on_a_thread(job)
 
         return handle
+
+
+class Shortcut:
+    """Takes a GET request straight to its `Route`, past layers that would add 0.2 ms to each query."""
+
+    def __init__(self, app: ASGIApp, routes: Iterable[Any]) -> None:
+        self._app = app
+        self._handlers = {route.path: route.get_route_handler() for route in routes if not route.body_field}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope.get("method") != "GET" or not (handle := self._handlers.get(scope["path"])):
+            return await self._app(scope, receive, send)
+        request = Request(scope)
+        try:
+            reply = await handle(request)
+        except tuple(HANDLERS) as error:
+            reply = await next(HANDLERS[kind] for kind in type(error).__mro__ if kind in HANDLERS)(request, error)
+        return await reply(scope, receive, send)

@@ -1,36 +1,47 @@
 """Where requests wait for the engine. The threads of asyncio and AnyIO would hold up Ctrl-C, and answer later."""
 
-import asyncio
+from asyncio import Future, get_running_loop
 from collections.abc import Callable
-from concurrent.futures import Future
-from functools import cache
+from contextlib import suppress
+from functools import partial
+from itertools import count
 from queue import SimpleQueue
 from threading import Thread
 
 from fastapi import Response
 
-from kephex_es.pipeline.workers import fulfil
-
 THREADS = 40
 
 Job = Callable[[], Response]
-Jobs = SimpleQueue[tuple[Future[Response], Job]]
+
+_jobs = SimpleQueue[tuple[Future[Response], Job]]()
+_idle: list[None] = []
+"""An item for each thread that waits for a job."""
+_started = count()
 
 
 async def on_a_thread(job: Job) -> Response:
-    outcome = Future[Response]()
-    _jobs().put((outcome, job))
-    return await asyncio.wrap_future(outcome)
+    """A thread is started only when none is idle, since one that has just run has its memory in the cache."""
+    outcome: Future[Response] = get_running_loop().create_future()
+    try:
+        _idle.pop()
+    except IndexError:
+        if next(_started) < THREADS:
+            Thread(target=_work, daemon=True).start()
+    _jobs.put((outcome, job))
+    return await outcome
 
 
-@cache
-def _jobs() -> Jobs:
-    jobs = Jobs()
-    for _ in range(THREADS):
-        Thread(target=_work, args=[jobs], daemon=True).start()
-    return jobs
-
-
-def _work(jobs: Jobs) -> None:
+def _work() -> None:
     while True:
-        fulfil(*jobs.get())
+        _do(*_jobs.get())
+
+
+def _do(outcome: Future[Response], job: Job) -> None:
+    try:
+        settle = outcome.cancel if outcome.cancelled() else partial(outcome.set_result, job())
+    except BaseException as error:
+        settle = partial(outcome.set_exception, error)
+    _idle.append(None)
+    with suppress(RuntimeError):  # the server has stopped
+        outcome.get_loop().call_soon_threadsafe(lambda: outcome.cancelled() or settle())

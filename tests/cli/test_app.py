@@ -1,4 +1,5 @@
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -55,6 +56,7 @@ def test_help_imports_nothing_heavy():
     imported = {line.rpartition("|")[2].strip().partition(".")[0] for line in run.stderr.decode().splitlines()}
     assert "typer" in imported
     assert not imported & {"numba", "numpy", "nltk", "networkx", "elasticsearch", "elastic_transport", "fastapi"}
+    assert not re.search(r"kephex_es\.(sources|engine)\b", run.stderr.decode())
 
 
 @pytest.mark.parametrize(

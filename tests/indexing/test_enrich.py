@@ -188,9 +188,10 @@ def test_an_index_whose_meta_the_user_replaced_is_enriched_again(index, connecti
 def test_an_index_of_ours_that_lost_its_meta_is_not_taken_for_the_users(index, connection):
     index.add(ARTICLES[:2])
     connection.request("PUT", path(index.name, "_mapping"), {"_meta": {"owner": "archive"}})
-    for attempt in (index.enrich, index.rebuild):
-        with pytest.raises(KephexError, match="_meta"):
-            attempt()
+    with pytest.raises(KephexError, match="was made by kephex-es, and has lost the _meta"):
+        index.enrich()
+    with pytest.raises(KephexError, match="no settings in its mapping's _meta"):
+        index.rebuild()
 
 
 def copy(connection, source, name):

@@ -10,8 +10,9 @@ import numpy as np
 import pytest
 
 from kephex_es.documents import Document
+from kephex_es.dotted import text_of
 from kephex_es.errors import SourceError
-from kephex_es.sources import read, text_of
+from kephex_es.sources import read
 
 
 @pytest.mark.parametrize(

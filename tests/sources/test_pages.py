@@ -74,6 +74,8 @@ def test_a_tag_that_markdown_never_closes_does_not_take_the_rest(load, written, 
         '<div><button type="button">Menu</div><p>Heat pumps.</p>',
         '<iframe src="x"><p>Heat pumps.</p>',
         '<object data="x"><p>Heat pumps.</p>',
+        "<select><option>Menu</option><p>Heat pumps.</p>",
+        "<button><p>Heat pumps.</p>",
         "<p>Heat pumps.</p><script>window.data = {",
     ],
 )

@@ -13,8 +13,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from kephex_es.dotted import text_of
 from kephex_es.errors import SourceError
-from kephex_es.sources import ReadOptions, formats, parts, read, text_of
+from kephex_es.sources import ReadOptions, formats, parts, read
 
 seeded = settings(
     max_examples=60, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

@@ -8,7 +8,7 @@ import subprocess
 import tempfile
 import time
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -22,6 +22,7 @@ from kephex_es.engine.local import account
 from kephex_es.engine.refusals import RefusedError
 from kephex_es.engine.wire import OwnWire
 from kephex_es.errors import EngineError, UsageError
+from kephex_es.pipeline.reporting import Notify
 
 if TYPE_CHECKING:
     from kephex_es.engine.local.software import Software
@@ -81,7 +82,7 @@ class LocalEngine:
                 return process
         return None
 
-    def start(self, notify: Callable[[str], None] | None = None) -> str:
+    def start(self, notify: Notify | None = None) -> str:
         """Install and start it as far as needed, and return its URL once it takes requests."""
         if url := self.url:
             return url
@@ -112,7 +113,7 @@ class LocalEngine:
         return True
 
     @contextmanager
-    def _exclusively(self, notify: Callable[[str], None]) -> Iterator[None]:
+    def _exclusively(self, notify: Notify) -> Iterator[None]:
         from filelock import FileLock, Timeout
 
         try:
@@ -130,7 +131,7 @@ class LocalEngine:
         except OSError as error:
             raise EngineError(f"Cannot run the local engine in {self.home}: {error}. Set KEPHEX_HOME.") from error
 
-    def _launch(self, notify: Callable[[str], None]) -> None:
+    def _launch(self, notify: Notify) -> None:
         from kephex_es.engine.local.software import ELSEWHERE, VERSION, Software
 
         if os.name != "posix":

@@ -3,13 +3,13 @@
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock
 
 from kephex_es.errors import EngineError
+from kephex_es.pipeline.reporting import Notify
 
 VERSION = "3.5"
 ELSEWHERE = "start an engine with the project's docker-compose.yml and pass --url"
@@ -30,7 +30,7 @@ class Software:
     def opensearch_home(self) -> Path:
         return self.folder / "libexec" / "opensearch"
 
-    def install(self, notify: Callable[[str], None]) -> None:
+    def install(self, notify: Notify) -> None:
         """Download it, unless that has been done. An interrupted download starts afresh."""
         plugins = self.opensearch_home / "plugins"  # OpenSearch needs it, and making it last marks a whole install
         with FileLock(f"{self.folder}.lock"):

@@ -15,12 +15,13 @@ from kephex_es.sources.streams import Input
 DEEPEST = 5_000
 """Parsing takes time in the square of the depth."""
 
-_OPAQUE = "script, style, noscript, template, svg, math, iframe, object, select, button, textarea"
-_OPAQUE_TAG = re.compile(rf"<(/?)(title|{_OPAQUE.replace(', ', '|')})([\s/][^<>]*+)?>", re.IGNORECASE)
+_OPAQUE = "script, style, noscript, template, svg, math, iframe, object, textarea"
+_OPAQUE_TAG = re.compile(rf"<(/?)(title|select|button|{_OPAQUE.replace(', ', '|')})([\s/][^<>]*+)?>", re.IGNORECASE)
 _EMBEDS = ("object", "iframe")
 """What follows one of these that is never closed is the page, and not its own content."""
 _NOT_PROSE = (
-    f"{_OPAQUE}, rt, pre > code, "
+    f"{_OPAQUE}, option, rt, pre > code, "
+    ":is(select, button):not(:has(p)), "  # one that is never closed holds the rest of the page
     ".highlight pre, a.headerlink, sup.reference, .footnote-ref, .footnote-backref, "
     "[hidden]:not([hidden=until-found]), [style*='display:none'], "
     "[style*='display: none']"
