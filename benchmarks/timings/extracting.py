@@ -16,7 +16,7 @@ from timings.tables import at_least, row, table
 
 BOOK_WORDS = 200_000
 LOOP_CALLS = 200
-TURNS = 4
+TURNS = 8
 
 
 def beside_peers(bench: Bench) -> None:

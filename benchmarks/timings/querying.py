@@ -67,7 +67,7 @@ def overheads(bench: Bench) -> None:
         with served(index) as site:
             for query, (_, parameter) in ENDPOINTS.items():
                 by_hand, *others = _medians(index, site, query, values[parameter])
-                command = 1000 * run(bench.on(index, query, values[parameter][0]))
+                command = 1000 * run(bench.on(index, query, values[parameter][0]), bench.rounds)
                 limited = (at_most(taken, 1.3 * by_hand + 2) for taken in others)
                 row(bench.abstracts(size).documents, f"`{query}`", by_hand, *limited, at_most(command, 1000))
             if size == LARGE:

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 from numba.core import caching
 
 from kephex_es.analysis.kernels import kernel
@@ -9,3 +12,28 @@ def test_kernels_run_where_numba_can_write_no_cache(monkeypatch):
 
     monkeypatch.setattr(caching._CacheLocator, "ensure_cache_path", refuse)
     assert kernel(lambda number: number + 1)(1) == 2
+
+
+def test_a_cached_kernel_runs_without_the_compiler_and_another_still_compiles(tmp_path):
+    (tmp_path / "program.py").write_text("""
+import sys
+import numpy as np
+from kephex_es.analysis.kernels import kernel
+
+@kernel
+def ones(count):
+    return np.ones(count).sum()
+
+@kernel
+def zeros(count):
+    return np.zeros(count).sum()
+
+for name in sys.argv[1:]:
+    print(globals()[name](3), "numba.np.linalg" in sys.modules)
+""")
+
+    def run(*names):
+        return subprocess.check_output([sys.executable, tmp_path / "program.py", *names], text=True).splitlines()
+
+    assert run("ones") == ["3.0 True"]
+    assert run("ones", "zeros") == ["3.0 False", "0.0 True"]

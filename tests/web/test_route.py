@@ -16,6 +16,7 @@ import uvicorn
 from fastapi import FastAPI
 
 from kephex_es.web import api, create_app, replies
+from kephex_es.web.threads import THREADS
 from support.proxy import Stall
 
 VALUES = {
@@ -87,6 +88,16 @@ def test_a_slow_query_holds_up_no_other(proxy, proxied_site, records):
         assert urllib3.request("GET", f"{proxied_site}api/facets", timeout=30).json()["total"] == len(records)
         assert not waiting.done()
     assert waiting.result().json()["total"] == len(records)
+
+
+def test_more_requests_than_threads_each_get_their_own_answer(proxied_site):
+    def ask(size):
+        reply = urllib3.request("GET", f"{proxied_site}api/facets?size={size}", timeout=60)
+        return len(reply.json()["facets"]) if reply.status == 200 else reply.status
+
+    sizes = [1, 2, 3, -1] * THREADS
+    with ThreadPoolExecutor(2 * THREADS) as clients:
+        assert list(clients.map(ask, sizes)) == [1, 2, 3, 400] * THREADS
 
 
 @pytest.mark.parametrize("asked", [("GET", "search"), ("POST", "analyse", {"text": "Coral reefs are bleaching."})])
