@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from pickle import UnpicklingError
 from typing import Any, cast
 
 import numba
@@ -45,7 +46,11 @@ class _QuickCache(FunctionCache):
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         rtsys.initialize(target_context)
         with self._guard_against_spurious_io_errors():
-            return self._load_overload(sig, target_context)
+            try:
+                return self._load_overload(sig, target_context)
+            except EOFError, UnpicklingError:  # a file was cut short, so compile again
+                self.flush()
+        return None
 
 
 class _CompileNotice(event.Listener):

@@ -178,6 +178,12 @@ def test_a_first_row_with_usual_names_is_data(load, name, second):
         ("Exported by,Ann,on,2024-01-01\nid,kind,text,tags\na,A,Good,x\nb,B,Poor,y", ["Good", "Poor"]),
         ("Title,Survey\nAuthor,Ann\nticket,body\n1,Pumps are quiet.", ["Pumps are quiet."]),
         ("Description,All the answers\nticket,body\n1,Pumps are quiet.\n2,Poor", ["Pumps are quiet.", "Poor"]),
+        ("Report,Feedback\nExported,2024-05-01\nreview,mood\nPumps are quiet.,pos", ["Pumps are quiet."]),
+        ("Source,Tickets\n,text\n0,Pumps are quiet.\n1,Poor", ["Pumps are quiet.", "Poor"]),
+        ("Summary\n,text\na1,Pumps are quiet.\na2,Poor", ["Pumps are quiet.", "Poor"]),
+        ("Description,All that came in\n,,text,label\nUK,a1,Pumps are quiet.,pos", ["Pumps are quiet."]),
+        ("# From the desk, by Ann, in May\nName,,Comment\nAnn,a,Pumps are quiet.", ["Pumps are quiet."]),
+        ("Nr,At,Rate us,,Comment\n,,Speed,Price,Open\n1,9:00,4,5,Quiet\n2,9:30,1,2,Loud", ["Open", "Quiet", "Loud"]),
         ("text,why\nGood,Review\nPoor,It was too loud.", ["Good", "Poor"]),
         ("text,,label\nPumps are quiet.,a,b\nGood,c,d", ["Pumps are quiet.", "Good"]),
     ],
@@ -199,6 +205,11 @@ def test_a_header_with_no_usual_name_is_listed_and_not_the_note_above_it(load, n
 def test_where_a_note_looks_like_a_header_the_error_names_both(load, rows):
     with pytest.raises(SourceError, match=r"'Exported', 'by Ann', 'today'.*a\.csv:2 \('\w+', 'kind'"):
         load("a.csv", f"Exported,by Ann,today\n{rows}")
+
+
+def test_a_named_text_field_settles_which_row_is_the_header(load):
+    content = "# Exported by Ann, May 2024\n# Do not edit, thanks\nreview,mood\nPumps are quiet.,pos\nPoor,neg"
+    assert load("a.csv", content, text_fields=("review",)).texts == ["Pumps are quiet.", "Poor"]
 
 
 def test_joined_exports_may_order_their_columns_differently(load):

@@ -42,12 +42,14 @@ class _Row:
         self.texts = [column for column, label in enumerate(labels) if label in choice.texts]
         self.id = labels.index(choice.id) if choice.id in labels else None
         self.known = 1 + (self.id is not None) + (choice.title in labels) if self.texts else 0
+        self.is_comment = not self.known and bool(labels) and labels[0].startswith("# ")
         self.has_all_usual_names = self.known == min(self.width, 3) > 1
 
     def fills(self, columns: set[int]) -> bool:
-        """A column of row numbers, on the left, needs no name."""
-        is_indexed = self.width > 2 and self.kinds.keys() == set(range(1, self.width))
-        return columns - ({0} if is_indexed else set()) <= self.kinds.keys()
+        """Columns of row labels, on the left, need no names."""
+        first = min(self.kinds, default=0)
+        is_indexed = len(self.kinds) == self.width - first and (first == 1 or self.known > 0)
+        return not self.is_comment and columns.difference(range(first if is_indexed else 0)) <= self.kinds.keys()
 
 
 def find_header(rows: Sequence[list[Any]], options: ReadOptions) -> Header:
@@ -110,7 +112,7 @@ def _proven_names(row: _Row, table: list[_Row], place: range, columns: set[int],
         return row.known if row.has_all_usual_names or options.text_fields else 0
     if not row.known or row.has_figure:
         return 0
-    if row.has_all_usual_names:
+    if row.has_all_usual_names or (options.text_fields and not any(other.known for other in table[: row.position])):
         return row.known
     between, below = table[place.stop : row.position], table[row.position + 1 :]
 
@@ -119,8 +121,7 @@ def _proven_names(row: _Row, table: list[_Row], place: range, columns: set[int],
 
     has_prose = any(begins(column, _Kind.PROSE) for column in row.texts)
     has_ids = row.id is not None and begins(row.id, _Kind.FIGURE)
-    has_figures = any(begins(column, _Kind.FIGURE) for column in row.kinds)
-    is_proven = has_prose and (has_figures or bool(options.text_fields)) if between else has_prose or has_ids
+    is_proven = has_prose or (has_ids and not between)
     return 1 + has_ids if is_proven and row.fills(columns) else 0
 
 

@@ -15,13 +15,16 @@ from kephex_es.sources.streams import Input
 DEEPEST = 5_000
 """Parsing takes time in the square of the depth."""
 
-_OPAQUE = "script, style, noscript, template, svg, math, iframe, object, textarea"
-_OPAQUE_TAG = re.compile(rf"<(/?)(title|select|button|{_OPAQUE.replace(', ', '|')})([\s/][^<>]*+)?>", re.IGNORECASE)
+_OPAQUE = "script, style, noscript, template, svg, math, iframe, object, select, button, textarea"
+_OPAQUE_TAG = re.compile(rf"<(/?)(title|{_OPAQUE.replace(', ', '|')})([\s/][^<>]*+)?>", re.IGNORECASE)
 _EMBEDS = ("object", "iframe")
 """What follows one of these that is never closed is the page, and not its own content."""
+_UNCLOSED_CONTROL = re.compile(
+    r"<(button|select)(?:\s[^<>]*+)?>(?!(?:[^<]++|<(?!/?\1[\s>]))*+</)(?:[^<]++|</?opt[^<>]*+>)*+", re.IGNORECASE
+)
+"""With its label or options. The parser would put the rest of the page in it."""
 _NOT_PROSE = (
-    f"{_OPAQUE}, option, rt, pre > code, "
-    ":is(select, button):not(:has(p)), "  # one that is never closed holds the rest of the page
+    f"{_OPAQUE}, rt, pre > code, "
     ".highlight pre, a.headerlink, sup.reference, .footnote-ref, .footnote-backref, "
     "[hidden]:not([hidden=until-found]), [style*='display:none'], "
     "[style*='display: none']"
@@ -58,7 +61,8 @@ _PARAGRAPH_END, _LINE_END = "\u2029", "\u2028"
 
 
 def fields(source: Input) -> dict[str, Any]:
-    page = parse(without_unclosed(_with_declared_encoding(source).whole_text(), only=_EMBEDS))
+    html = _UNCLOSED_CONTROL.sub("", _with_declared_encoding(source).whole_text())
+    page = parse(without_unclosed(html, only=_EMBEDS))
     tags = {name: page.css_first(selector) for name, selector in _METADATA.items()}
     found = {name: tag.attributes.get("content") or tag.attributes.get("href") for name, tag in tags.items() if tag}
     title = page.css_first("title")
