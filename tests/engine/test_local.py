@@ -55,6 +55,13 @@ def test_a_process_that_was_given_the_engines_old_id_is_left_alone(tmp_path):
         bystander.kill()
 
 
+def test_an_engine_is_not_taken_for_stopped_while_its_script_turns_into_java(own_engine, monkeypatch):
+    url, real, blanks = own_engine.url, psutil.Process.cmdline, [[], []]
+    monkeypatch.setattr(psutil.Process, "cmdline", lambda process: blanks.pop() if blanks else real(process))
+    assert url
+    assert (own_engine.url, blanks) == (url, [])
+
+
 def test_a_failed_start_gives_the_engines_reason(home, monkeypatch):
     monkeypatch.setenv("KEPHEX_ENGINE_HEAP", "1m")
     with pytest.raises(EngineError, match=r"stopped while starting: .*heap.* See .*engine\.log"):

@@ -23,7 +23,7 @@ import trustme
 from kephex_es.engine import Address, connect, path
 from kephex_es.engine.local import account
 from kephex_es.errors import EngineError
-from support.engines import installed_software
+from support.engines import UNOPTIMISED, installed_software
 
 
 class SecuredEngine:
@@ -83,7 +83,7 @@ def elasticsearch(archive, secured=False):
         environment = {
             "PATH": os.environ["PATH"],
             "ES_JAVA_HOME": str(java_home),
-            "ES_JAVA_OPTS": "-Xms1g -Xmx1g -XX:TieredStopAtLevel=1",  # it lives too briefly to repay optimising
+            "ES_JAVA_OPTS": f"-Xms1g -Xmx1g {UNOPTIMISED}",
             "ES_TMPDIR": str(home / "logs"),
         }
         how = {"cwd": home, "env": environment, "stdin": subprocess.DEVNULL, **account.as_engine_user()}

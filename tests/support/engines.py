@@ -11,6 +11,7 @@ from kephex_es.engine.local import LocalEngine, account
 from kephex_es.engine.local.software import VERSION, Software
 
 ELASTICSEARCH_IMAGE = "docker.elastic.co/elasticsearch/elasticsearch:9.3.0"
+UNOPTIMISED = "-XX:TieredStopAtLevel=1"  # an engine of the tests lives too briefly to repay Java's optimising compiler
 
 # Found on import, before the tests change KEPHEX_HOME, so that they share the user's one download.
 _HOME = LocalEngine().home
@@ -35,6 +36,11 @@ def reachable_folder():
 
 
 class OwnEngine(LocalEngine):
+    def _create_node(self, software):
+        super()._create_node(software)
+        with (self._node / "config" / "jvm.options").open("a") as options:
+            print(f"\n{UNOPTIMISED}", file=options)
+
     def kill(self):
         process = self.process
         process.kill()

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 START_SECONDS = 300
 STOP_SECONDS = 60
 
+_LOOKS = 50
 _SETTINGS = {
     "cluster.name": "kephex",
     "node.name": "kephex",
@@ -78,8 +79,10 @@ class LocalEngine:
         """The engine's process, and never another that has since been given its id."""
         with suppress(psutil.Error):
             process = psutil.Process(self._read_record().pid)
-            if self._data_setting in process.cmdline():
-                return process
+            for _ in range(_LOOKS):
+                if command := process.cmdline():
+                    return process if self._data_setting in command else None
+                time.sleep(0.01)  # it has none for a moment, as the start script turns into Java
         return None
 
     def start(self, notify: Notify | None = None) -> str:
