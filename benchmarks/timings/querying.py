@@ -61,6 +61,7 @@ def overheads(bench: Bench) -> None:
     table("Queries, median ms", "Documents", "Query", "By hand", "Python", "HTTP", "Command, with start-up")
     for size in (SMALL, LARGE):
         index, _ = bench.loaded(size)
+        bench.settle()
         phrases = [facet.phrase for facet in index.facets(size=WARM_UP + ASKED).facets]
         ids = [index.search(phrases=[phrase]).hits[0].id for phrase in phrases]
         values = {"q": phrases, "prefix": [phrase[:4] for phrase in phrases], "id": ids}
