@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from kephex_es.pipeline.reporting import silence
 from kephex_es.sources import formats
 from kephex_es.sources.files import FilePart
 from kephex_es.sources.ids import ContentIds
@@ -22,7 +23,7 @@ def split(part: FilePart, size: int) -> Iterator[FilePart]:
         # Identical records without ids are numbered through the file, so each piece is told of the earlier ones.
         made = ContentIds()
         if not part.options.id_field:
-            for _ in piece.read(_ignore, made):
+            for _ in piece.read(silence, made):
                 pass
         yield replace(piece, twins={key: before[key] for key in made.counts if key in before})
         before.update(made.counts)
@@ -34,15 +35,11 @@ def _pieces(part: FilePart, size: int) -> list[Callable[[Input], Iterator[Row]]]
         if part.path.stat().st_size <= size:
             return []
         with part.path.open("rb") as file:
-            source = open_input(part.name, file, part.options, _ignore, part.path)
+            source = open_input(part.name, file, part.options, silence, part.path)
             chosen = formats.of(source)
             if not (source.path and chosen and hasattr(chosen.reader(), "pieces")):
                 return []
-            Assembler(part.options, _ignore, ContentIds()).checked(chosen.reader().rows(source))
+            Assembler(part.options, silence, ContentIds()).checked(chosen.reader().rows(source))
             return chosen.reader().pieces(source, size)
     except FAILURES:
         return []
-
-
-def _ignore(message: str) -> None:
-    """Workers give the same notices when they read."""
