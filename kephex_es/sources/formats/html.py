@@ -2,9 +2,10 @@
 
 import codecs
 import re
+from collections import defaultdict
 from contextlib import suppress
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser
@@ -17,12 +18,9 @@ DEEPEST = 5_000
 
 _OPAQUE = "script, style, noscript, template, svg, math, iframe, object, select, button, textarea"
 _OPAQUE_TAG = re.compile(rf"<(/?)(title|{_OPAQUE.replace(', ', '|')})([\s/][^<>]*+)?>", re.IGNORECASE)
-_EMBEDS = ("object", "iframe")
-"""What follows one of these that is never closed is the page, and not its own content."""
-_UNCLOSED_CONTROL = re.compile(
-    r"<(button|select)(?:\s[^<>]*+)?>(?!(?:[^<]++|<(?!/?\1[\s>]))*+</)(?:[^<]++|</?opt[^<>]*+>)*+", re.IGNORECASE
-)
-"""With its label or options. The parser would put the rest of the page in it."""
+_CODE = ("script", "style")
+_CONTROLS = ("button", "select")
+_CONTROL_LABEL = re.compile(r"(?:[^<]++|</?opt[^<>]*+>)*+", re.IGNORECASE)
 _NOT_PROSE = (
     f"{_OPAQUE}, rt, pre > code, "
     ".highlight pre, a.headerlink, sup.reference, .footnote-ref, .footnote-backref, "
@@ -61,36 +59,55 @@ _PARAGRAPH_END, _LINE_END = "\u2029", "\u2028"
 
 
 def fields(source: Input) -> dict[str, Any]:
-    html = _UNCLOSED_CONTROL.sub("", _with_declared_encoding(source).whole_text())
-    page = parse(without_unclosed(html, only=_EMBEDS))
+    page = parse(_with_declared_encoding(source).whole_text())
     tags = {name: page.css_first(selector) for name, selector in _METADATA.items()}
     found = {name: tag.attributes.get("content") or tag.attributes.get("href") for name, tag in tags.items() if tag}
     title = page.css_first("title")
     return found | title_and_text(page.body and _main_content(page.body), _one_line(title) if title else "")
 
 
-def parse(html: str) -> Any:
+def parse(html: str, is_prose: bool = False) -> Any:
+    """Where the markup `is_prose`, as Markdown is, any tag may be only the mention of one."""
     if html.count("<") > DEEPEST:
         depths = accumulate(-1 if closing else 1 for closing in _CONTAINER.findall(html))
         if max(depths, default=0) > DEEPEST:
             raise BadRecordError(f"its elements are nested deeper than the limit of {DEEPEST:,} levels")
-    html = _OPAQUE_TAG.sub(lambda tag: "" if tag[0].endswith("/>") else tag[0], html)  # XHTML's <script/> is closed
-    page = LexborHTMLParser(html)
+    page = LexborHTMLParser(_mended(html, is_prose))
     _remove(page.css(_NOT_PROSE), keeping=page.body)
     return page
 
 
-def without_unclosed(html: str, only: tuple[str, ...] = ()) -> str:
-    """``Promise<Object>`` is prose, and as a tag would take all that follows out of the text."""
-    last_closed = {tag[2].lower(): tag.start() for tag in _OPAQUE_TAG.finditer(html) if tag[1]}
+def _mended(html: str, is_prose: bool) -> str:
+    """The parser would put all that follows an unclosed tag in its element, and so out of the text."""
+    pieces, done = [], 0
+    for tag in _unclosed(html):
+        name, end = tag[2].lower(), tag.end()
+        if tag[0].endswith("/>"):
+            mended = ""
+        elif not is_prose and name in _CODE:  # a page that was cut short
+            continue
+        elif not is_prose and name in _CONTROLS and (label := _CONTROL_LABEL.match(html, end)):
+            mended, end = f"{tag[0]}{label[0]}</{name}>", label.end()
+        else:
+            mended = "" if tag[3] else f"&lt;{tag[0][1:]}"  # Promise<Object>
+        pieces += [html[done : tag.start()], mended]
+        done = end
+    return "".join(pieces) + html[done:]
 
-    def mended(tag: re.Match[str]) -> str:
+
+def _unclosed(html: str) -> list[re.Match[str]]:
+    """The opaque tags that no end tag of their own follows, XHTML's ``<script/>`` among them."""
+    waiting: defaultdict[str, list[re.Match[str]]] = defaultdict(list)
+    unclosed = []
+    for tag in _OPAQUE_TAG.finditer(html):
         name = tag[2].lower()
-        if tag.start() <= last_closed.get(name, -1) or (only and name not in only):
-            return tag[0]
-        return "" if tag[3] else f"&lt;{tag[0][1:]}"
-
-    return _OPAQUE_TAG.sub(mended, html)
+        if tag[1]:
+            del waiting[name][-1:]
+        elif tag[0].endswith("/>"):
+            unclosed.append(tag)
+        elif not (name in _CODE and waiting[name]):  # code may quote its own tag
+            waiting[name].append(tag)
+    return sorted(chain(unclosed, *waiting.values()), key=re.Match.start)
 
 
 def title_and_text(root: Any, stated_title: str) -> dict[str, Any]:

@@ -22,7 +22,7 @@ def fields(source: Input) -> dict[str, Any]:
     if found and (stated := _front_matter(found[1], found[2])):
         text = text[found.end() :]
     rendered = cmarkgfm.markdown_to_html_with_extensions(text, _KEEP_HTML, ["table", "strikethrough"])
-    page = html.parse(html.without_unclosed(rendered))
+    page = html.parse(rendered, is_prose=True)
     title = stated.pop("title", None) or stated.pop("Title", None)
     return html.title_and_text(page.body, str(title or "")) | {"front_matter": stated}
 
