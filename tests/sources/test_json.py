@@ -95,6 +95,29 @@ def test_the_main_section_need_not_come_first(load):
     assert "'meta.warnings'" not in result.said
 
 
+WARNINGS = {"warnings": [{"code": 1, "message": "The rate limit is near"}]}
+
+
+@pytest.mark.parametrize(
+    ("reply", "unread"),
+    [
+        ({"feed": {"entries": RECORDS}, "results": WARNINGS}, "results"),
+        ({"results": WARNINGS, "feed": {"reviews": RECORDS}}, "results"),
+        (WARNINGS | {"feed": {"entries": RECORDS}}, "warnings"),
+        (WARNINGS | {"entries": RECORDS}, "warnings"),
+    ],
+)
+def test_warnings_beside_the_records_are_named_and_not_read(load, reply, unread):
+    result = load("a.json", json.dumps(reply))
+    assert result.fields == RECORDS
+    assert f"Left {unread!r} unread" in result.said
+
+
+@pytest.mark.parametrize("reply", [WARNINGS, {"results": WARNINGS}])
+def test_warnings_alone_are_the_records(load, reply):
+    assert load("a.json", json.dumps(reply)).fields == WARNINGS["warnings"]
+
+
 @pytest.mark.parametrize(
     "sections",
     [

@@ -17,6 +17,8 @@ from kephex_es.sources.values import plain
 _WRAPPERS = {"data", "items", "documents", "docs", "records", "results", "rows", "hits", "articles", "entries", "posts"}
 _REMARKS = ("description", "summary", "message", "comment")
 """Names for text that a wrapper may have too."""
+_DIAGNOSTICS = ("warnings", "errors", "notices")
+"""Lists that are the records only where there are no others."""
 _LONGEST_STATUS = 30
 _STRUCTURE = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?|[\[\]{}]')
 
@@ -26,12 +28,17 @@ class _Wrapped(NamedTuple):
     lists: Sequence[list[str]] = ()
     """The paths of the lists that they came from, section by section."""
     unread: Sequence[str] = ()
-    """The paths of sections that hold records of another layout."""
+    """The paths of other lists and sections that hold records."""
 
     @property
     def fields(self) -> set[str]:
         """Those of its first object."""
         return set(next((record for record in self.records if isinstance(record, dict)), ()))
+
+    @property
+    def is_diagnostic(self) -> bool:
+        names = [fold(path.rpartition(".")[2]) for paths in self.lists for path in paths]
+        return bool(names) and all(name in _DIAGNOSTICS for name in names)
 
 
 def rows(source: Input) -> Iterator[Row]:
@@ -48,9 +55,11 @@ def rows(source: Input) -> Iterator[Row]:
             source.check_decoded(text)
             if isinstance(value, Exception):
                 raise BadRecordError(reason(value))
-            if in_array or not (wrapped := _unwrapped(value, source)):
-                if position == 1 and not in_array and not window.next_character():
-                    _mention_lists(value, source)
+            if in_array:
+                yield _row(origin, value)
+            elif not (wrapped := _unwrapped(value, source)).records:
+                if position == 1 and not window.next_character():
+                    _mention_lists(wrapped.unread, source)
                 yield _row(origin, value)
             else:
                 _mention_paths(wrapped, source)
@@ -75,10 +84,10 @@ def _row(origin: str, value: Any) -> Row:
         return Reject(origin, str(error))
 
 
-def _unwrapped(value: Any, source: Input, path: str = "") -> _Wrapped | None:
+def _unwrapped(value: Any, source: Input, path: str = "") -> _Wrapped:
     """The records inside ``{"items": [...]}`` or ``{"a1": {...}, "a2": {...}}``; none if `value` is itself a record."""
     if not isinstance(value, dict) or path.count(".") > 2:
-        return None
+        return _Wrapped([])
     choice = choose(value, source.options)
     has_text = _has_text(value, source)
     if len(value) > 1 and not has_text and all(_has_text(item, source) for item in value.values()):
@@ -87,40 +96,35 @@ def _unwrapped(value: Any, source: Input, path: str = "") -> _Wrapped | None:
         )
     if has_text and all(isinstance(item, dict) and all(map(str.isdigit, item)) for item in value.values()):
         rows = dict.fromkeys(row for column in value.values() for row in column)  # pandas writes columns
-        records = [{name: column.get(row) for name, column in value.items()} for row in rows]
-        return _Wrapped(records) if records else None
-    lists = {key: item for key, item in value.items() if _holds_records(key, item, source)}
+        return _Wrapped([{name: column.get(row) for name, column in value.items()} for row in rows])
+    lists = [key for key, item in value.items() if _holds_records(key, item, source)]
     is_described = all(fold(name) in _REMARKS for name in choice.texts)
     is_named = choice.id in value or (has_text and choice.title in value)
     is_envelope = not is_named and all(name in lists or _is_status(name, value.get(name)) for name in choice.texts)
-    if has_text or is_named:
-        lists = {
-            key: items
-            for key, items in lists.items()
-            if (is_described and fold(key) in _WRAPPERS) or (is_envelope and _have_ids(items, source))
-        }
-    if lists:
-        return _Wrapped([item for items in lists.values() for item in items], [[path + key for key in lists]])
-    if is_named:
-        return None
-    if has_text and not is_envelope:
-        value = {key: item for key, item in value.items() if is_described and fold(key) in _WRAPPERS}
-    return _sections(value, source, path)
+    wrapping = {key for key in value if not (has_text or is_named) or (is_described and fold(key) in _WRAPPERS)}
+    wrapped = [key for key in lists if key in wrapping or (is_envelope and _have_ids(value[key], source))]
+    if main_lists := [key for key in wrapped if fold(key) not in _DIAGNOSTICS]:
+        found = _joined(value, main_lists, path)
+        return found._replace(unread=[path + key for key in wrapped if key not in main_lists])
+    sections = {
+        key: section for key, item in value.items() if (section := _unwrapped(item, source, f"{path}{key}.")).records
+    }
+    if not is_named and (inner := {key: each for key, each in sections.items() if is_envelope or key in wrapping}):
+        found = _main_sections(value, inner, path)
+        return found._replace(unread=[*found.unread, *(path + key for key in wrapped)])
+    return _joined(value, wrapped, path) if wrapped else _Wrapped([], unread=[*lists, *sections])
 
 
-def _sections(value: dict[str, Any], source: Input, path: str) -> _Wrapped | None:
+def _joined(value: dict[str, Any], keys: list[str], path: str) -> _Wrapped:
+    return _Wrapped([item for key in keys for item in value[key]], [[path + key for key in keys]])
+
+
+def _main_sections(value: dict[str, Any], sections: dict[str, _Wrapped], path: str) -> _Wrapped:
     """The records of the main section, and of those laid out like it: "train" and "test".
 
-    That is the first section with a wrapper's name that has records, or else the first of any name.
+    That is the first section with a wrapper's name, or else the first of any name. One of warnings comes last.
     """
-    sections = {
-        key: section
-        for key, item in value.items()
-        if isinstance(item, dict) and (section := _unwrapped(item, source, f"{path}{key}."))
-    }
-    if not sections:
-        return None
-    main = max(sections, key=lambda key: fold(key) in _WRAPPERS)
+    main = max(sections, key=lambda key: (not sections[key].is_diagnostic, fold(key) in _WRAPPERS))
     alike: list[_Wrapped] = []
     unread: list[str] = []
     for key, section in sections.items():
@@ -150,13 +154,12 @@ def _have_ids(items: list[Any], source: Input) -> bool:
     return all(isinstance(item, dict) and choose(item, source.options).id in item for item in items[:100])
 
 
-def _mention_lists(value: Any, source: Input) -> None:
+def _mention_lists(keys: Sequence[str], source: Input) -> None:
     """A file that is one record may have been meant as a wrapper."""
-    for key, item in value.items() if isinstance(value, dict) else ():
-        if _holds_records(key, item, source) or _unwrapped(item, source, f"{key}."):
-            source.notify(
-                f"Read {source.name} as one document. To have one for each item under {key!r}, pass just that part."
-            )
+    for key in keys:
+        source.notify(
+            f"Read {source.name} as one document. To have one for each item under {key!r}, pass just that part."
+        )
 
 
 def _holds_records(key: str, items: Any, source: Input) -> bool:
