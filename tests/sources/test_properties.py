@@ -74,12 +74,13 @@ def test_no_row_of_a_table_vanishes(load, note, naming, rows):
         found = [tuple(fields.values()) for fields in result.fields]
         if naming != ("prose", ()):
             assert (found, result.texts) == (rows, [row[0] for row in rows])
-        elif len(found) < len(rows):  # a row that says "comment" over prose cannot be told from a header
+        else:  # "comment" over prose, in a row with no figure and no cell that recurs, is just what a header is
+            header, *below = rows[-len(found) - 1 :]
+            assert (header[0], header[3], found) == ("comment", "n/a", below)
+            assert not any(
+                cell and cell == row[at] for row in below if row != header for at, cell in enumerate(header) if at
+            )
             assert "skipped the rows above it" in result.said
-            assert rows[-len(found) - 1][0] == "comment"
-        else:
-            assert "Content" in note
-            assert len(found) == len(rows) + 1
 
 
 @seeded

@@ -183,7 +183,19 @@ def test_a_first_row_with_usual_names_is_data(load, name, second):
         ("Summary\n,text\na1,Pumps are quiet.\na2,Poor", ["Pumps are quiet.", "Poor"]),
         ("Description,All that came in\n,,text,label\nUK,a1,Pumps are quiet.,pos", ["Pumps are quiet."]),
         ("# From the desk, by Ann, in May\nName,,Comment\nAnn,a,Pumps are quiet.", ["Pumps are quiet."]),
-        ("Nr,At,Rate us,,Comment\n,,Speed,Price,Open\n1,9:00,4,5,Quiet\n2,9:30,1,2,Loud", ["Open", "Quiet", "Loud"]),
+        ("Title,Survey\nDescription,All that came in\nreview,mood\nPumps are quiet.,pos", ["Pumps are quiet."]),
+        ("Title,Survey\nDescription,All that came in\nkind,message\nham,Pumps are quiet.", ["Pumps are quiet."]),
+        ("Description,All that came in\nAuthor,Ann\nreview,mood\nPumps are quiet.,pos", ["Pumps are quiet."]),
+        ("Description,All that came in\nComment\nPumps are quiet.\nPoor", ["Pumps are quiet.", "Poor"]),
+        ("Report,Customer feedback\nExported by,Ann Lee\ntext\nPumps are quiet.", ["Pumps are quiet."]),
+        ("Summary\nComment\nPumps are quiet, mostly.", ["Pumps are quiet, mostly."]),
+        ("Description,Unit of measure\nPump,each\nA quiet heat pump,each", ["Pump", "A quiet heat pump"]),
+        ("Summary,Why do you say so?\nGood,ok\nPoor,It was too loud.", ["Good", "Poor"]),
+        ("Summary\nGood\nPumps are quiet.", ["Good", "Pumps are quiet."]),
+        ("Comment\nGood,thanks\nPoor,sorry\nPumps are quiet.", ["Good,thanks", "Poor,sorry", "Pumps are quiet."]),
+        ("Comment,\nGood,Ann\nPoor,Ann", ["Good", "Poor"]),
+        ("text\nReview\nPumps are quiet.", ["Review", "Pumps are quiet."]),
+        ("id,text,score\n,Good,n/a\n1,Poor,2", ["Good", "Poor"]),
         ("text,why\nGood,Review\nPoor,It was too loud.", ["Good", "Poor"]),
         ("text,,label\nPumps are quiet.,a,b\nGood,c,d", ["Pumps are quiet.", "Good"]),
     ],
@@ -205,6 +217,41 @@ def test_a_header_with_no_usual_name_is_listed_and_not_the_note_above_it(load, n
 def test_where_a_note_looks_like_a_header_the_error_names_both(load, rows):
     with pytest.raises(SourceError, match=r"'Exported', 'by Ann', 'today'.*a\.csv:2 \('\w+', 'kind'"):
         load("a.csv", f"Exported,by Ann,today\n{rows}")
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.xlsx"])
+@pytest.mark.parametrize(
+    ("above", "header", "row"),
+    [
+        ("Review", "Comment", "{}"),
+        ("Content", "user,opinion", "Ann,{}"),
+        ("Summary", "user,opinion", "Ann,{}"),
+        ("Description,All that came in", "user,opinion", "Ann,{}"),
+        ("Title,Survey\nDescription,All that came in", "user,opinion", "Ann,{}"),
+    ],
+)
+def test_a_note_with_a_usual_name_is_not_silently_the_header_of_a_narrow_table(load, name, above, header, row):
+    texts = ["Pumps are quiet.", "Panels need sun."]
+    content = "\n".join([above, header, *map(row.format, texts)])
+    if name.endswith("xlsx"):
+        content = workbook(one=[line.split(",") for line in content.splitlines()])
+    field = header.split(",")[-1]
+    with pytest.raises(SourceError, match=f"(?=.*'{field}').*--text-field"):
+        load(name, content)
+    result = load(name, content, text_fields=(field,))
+    assert (result.texts, result.rejects) == (texts, [])
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.xlsx"])
+@pytest.mark.parametrize(
+    "top", ["Nr,At,Rate us,,Comment\n,,Speed,Price,Open", "Nr,At,Speed,Price,Comment\n,,,,Open-Ended Response"]
+)
+def test_the_second_header_row_of_a_survey_is_skipped_and_named(load, name, top):
+    content = f"{top}\n1,9:00,4,5,Quiet\n2,9:30,1,2,Loud"
+    rows = [line.split(",") for line in content.splitlines()]
+    result = load(name, workbook(one=rows) if name.endswith("xlsx") else content)
+    assert (result.texts, result.rejects) == (["Quiet", "Loud"], [])
+    assert ":2, a row of subheadings" in result.said
 
 
 def test_a_named_text_field_settles_which_row_is_the_header(load):

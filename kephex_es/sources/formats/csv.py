@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from kephex_es.documents import Reject
 from kephex_es.sources import limits
 from kephex_es.sources.formats import table
-from kephex_es.sources.formats.header import HEADER_WITHIN, Header, find_header
+from kephex_es.sources.formats.header import HEADER_WITHIN, Header, find_header, labels_of
 from kephex_es.sources.formats.jsonl import FENCE, excerpt
 from kephex_es.sources.limits import BadRecordError
 from kephex_es.sources.records import Row
@@ -20,6 +20,7 @@ from kephex_es.sources.streams import Input
 
 _SEPARATORS = ",\t;|"
 _NO_SEPARATOR = "\x1f"
+_ENOUGH_ROWS = 10
 _DECLARATION = re.compile(r'"?sep=(.)"?\W*\n', re.IGNORECASE)
 
 
@@ -38,6 +39,12 @@ class _Reading(NamedTuple):
     def fit(self) -> tuple[int, bool, int, int]:
         width = len(self.labels)
         return self.header.known, width > 1, sum(len(cells) == width for cells in self.rows), width
+
+    def splits_evenly(self, start: int) -> bool:
+        """Whether the rows from `start` have like numbers of cells, with none of the spaces that prose has."""
+        rows = self.rows[start : start + _ENOUGH_ROWS]
+        is_even = len(rows) > 1 and all(len(cells) == len(rows[0]) > 1 for cells in rows)
+        return is_even and not any(cell.startswith(" ") for cell in rows[0])
 
 
 def rows(source: Input) -> Iterator[Row]:
@@ -71,7 +78,12 @@ def _best_reading(source: Input) -> _Reading:
         sample = list(islice((cells for cells in parsed if "".join(cells).strip()), HEADER_WITHIN))
         readings.append(_Reading(separator, find_header(sample, source.options), sample))
     best = max(readings, key=lambda reading: reading.fit)
-    return best if len(best.labels) > 1 else best._replace(separator=_NO_SEPARATOR)
+    if len(best.labels) > 1:
+        return best
+    under_title = (  # what seems the name of a single column may be the title of a wider table
+        each for each in readings if each.header.rival is not None and each.splits_evenly(best.header.position + 1)
+    )
+    return next(under_title, best)
 
 
 class _Parser:
@@ -80,6 +92,7 @@ class _Parser:
     def __init__(self, source: Input, reading: _Reading) -> None:
         self._source = source
         self._separator = reading.separator
+        self._labels = labels_of(reading.labels)
         self._width = len(reading.labels)
         self._padded = self._width > 1 and all(label.startswith(" ") for label in reading.labels[1:])
         self._stream = source.lines()
@@ -97,6 +110,8 @@ class _Parser:
                 cells = self._quoted(taken) if '"' in line else self._split(line)
                 for each in taken:
                     self._source.check_decoded(each)
+                if self._width == 1 and self._separator != _NO_SEPARATOR and labels_of(cells) == self._labels:
+                    self._separator = _NO_SEPARATOR  # the notes above a single column have one, but its rows do not
                 yield origin, cells
             except BadRecordError as error:
                 yield Reject(origin, str(error), excerpt("".join(taken)))

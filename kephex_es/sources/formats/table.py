@@ -32,15 +32,22 @@ def records(lines: Iterable[Line], source: Input) -> Iterator[Row]:
     if isinstance(top, Reject):
         raise BadRecordError(top.reason)
     columns = _Columns(top[1], source)
+    rival = None if header.rival is None else head[header.rival]
+    other = f"{rival[0]} ({_quoted(rival[1])})" if rival and not isinstance(rival, Reject) else ""
     if not header.known:
         problem = str(MissingFieldError.among(columns.names, "text", options))
-        if header.rival is not None and not isinstance(rival := head[header.rival], Reject):
-            cells = ", ".join(repr(label[:60]) for label in labels_of(rival[1])[:5])
-            problem += f". If the header is {rival[0]} ({cells}), make it the first row and name every column"
-        raise MissingFieldError(problem)
+        hint = f". If the header is {other}, make it the first row and name every column"
+        raise MissingFieldError(problem + hint if other else problem)
+    if other:
+        raise MissingFieldError(
+            f"its header may be {top[0]} ({_quoted(top[1])}) or {other}. Name the column of text with --text-field"
+        )
     if header.position:
         source.notify(f"Took {top[0]} for the header, and skipped the rows above it.")
-    for position, line in enumerate(chain(head[header.position + 1 :], lines)):
+    body = head[header.position + 1 :]
+    if header.has_subheadings and not isinstance(second := body.pop(0), Reject):
+        source.notify(f"Skipped {second[0]}, a row of subheadings.")
+    for position, line in enumerate(chain(body, lines)):
         if row := line if isinstance(line, Reject) else columns.row(*line, is_first=position == 0):
             yield row
 
@@ -85,6 +92,10 @@ class _Columns:
         if _TOTAL.fullmatch(filled[0]):
             return "totals"
         return "units" if is_first and all(map(_UNIT.fullmatch, filled)) else None
+
+
+def _quoted(cells: list[Any]) -> str:
+    return ", ".join([repr(label[:60]) for label in labels_of(cells) if label][:5])
 
 
 def _misfit(cells: int, columns: int) -> str:
