@@ -8,9 +8,10 @@ from xxhash import xxh3_64_intdigest
 from kephex_es.analysis import characters
 from kephex_es.analysis import lexicon as lexicons
 from kephex_es.analysis.batch import Batch, Forms, Tokens, Words, merge
+from kephex_es.analysis.compiling import kernel
 from kephex_es.analysis.detection import detect
 from kephex_es.analysis.grammar import bind_terms, mark_oblique, refine_roles, telling_shapes
-from kephex_es.analysis.kernels import Array, kernel, mix
+from kephex_es.analysis.kernels import Array, mix
 from kephex_es.analysis.layout import mark_layout
 from kephex_es.analysis.lexicon import Lexicon
 from kephex_es.analysis.roles import assign_roles, roles_of_tags

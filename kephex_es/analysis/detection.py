@@ -11,7 +11,8 @@ import numpy as np
 
 from kephex_es.analysis import characters
 from kephex_es.analysis.characters import DIGIT, LOWER, MARK, UPPER
-from kephex_es.analysis.kernels import Array, kernel, mix, step
+from kephex_es.analysis.compiling import kernel, step
+from kephex_es.analysis.kernels import Array, mix
 from kephex_es.analysis.strings import extend
 from kephex_es.languages.catalogue import CATALOGUE, DATA, UNRECOGNISED
 

@@ -3,7 +3,8 @@
 import numpy as np
 
 from kephex_es.analysis.batch import Batch
-from kephex_es.analysis.kernels import Array, kernel
+from kephex_es.analysis.compiling import kernel
+from kephex_es.analysis.kernels import Array
 from kephex_es.analysis.scanner import GLUED
 from kephex_es.analysis.strings import Strings, append
 

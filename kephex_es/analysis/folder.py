@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from kephex_es.analysis.kernels import Array, kernel, mix, slot, step, table_of
+from kephex_es.analysis.compiling import kernel, step
+from kephex_es.analysis.kernels import Array, mix, slot, table_of
 from kephex_es.analysis.memo import FEWEST_WORDS, Memo
 from kephex_es.analysis.strings import Strings, extend
 from kephex_es.languages.folding import Folding

@@ -3,7 +3,8 @@
 import numpy as np
 
 from kephex_es.analysis.batch import Tokens
-from kephex_es.analysis.kernels import Array, kernel
+from kephex_es.analysis.compiling import kernel
+from kephex_es.analysis.kernels import Array
 from kephex_es.analysis.lexicon import ARTICLE, COMPOUNDING, FILLER, GOVERNING, Lexicon
 from kephex_es.analysis.roles import BINDING, CONTENT, FIRST, JOINED, LAST, LINKING
 from kephex_es.analysis.scanner import BREAK, GLUED, OBLIQUE

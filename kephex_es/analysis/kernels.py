@@ -1,19 +1,11 @@
-"""How loops are compiled, and the hash table that they share."""
+"""What kernels share: prefetching ahead of a loop, and a hash table."""
 
-import logging
-from collections.abc import Callable
-from contextlib import suppress
-from functools import partial
-from pickle import UnpicklingError
-from typing import Any, cast
+from typing import Any
 
-import numba
 import numpy as np
-from numba.core import event
-from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
 from numpy.typing import NDArray
 
+from kephex_es.analysis.compiling import kernel, step
 from kephex_es.analysis.lanes import prefetch
 
 Array = NDArray[Any]
@@ -23,51 +15,6 @@ AHEAD = 16
 SPREAD = np.uint64(0x9E3779B97F4A7C15)
 """Multiplying by this carries a number's low bits into its high ones, and keeps different numbers apart."""
 _MOST_GUESSED = 1 << 15
-
-_compile: Any = partial(numba.njit, error_model="numpy", fastmath={"contract"}, no_cfunc_wrapper=True)
-
-
-def kernel[Function: Callable[..., Any]](function: Function) -> Function:
-    """Compile `function` on first use, keep the result on disk, and run it without the GIL."""
-    compiled = _compile(nogil=True)(function)
-    with suppress(RuntimeError):  # numba may write neither beside the package nor at home, as in many containers
-        compiled._cache = _QuickCache(function)
-    return cast(Function, compiled)
-
-
-def step[Function: Callable[..., Any]](function: Function) -> Function:
-    """Compile a part of a kernel that makes no array, and so can skip reference counting. Only kernels call it."""
-    return cast(Function, _compile(no_cpython_wrapper=True, _nrt=False, forceinline=True)(function))
-
-
-class _QuickCache(FunctionCache):
-    """numba's own cache first loads the whole compiler, and SciPy if it is there. Compiled code needs neither."""
-
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        rtsys.initialize(target_context)
-        with self._guard_against_spurious_io_errors():
-            try:
-                return self._load_overload(sig, target_context)
-            except EOFError, UnpicklingError:  # a file was cut short, so compile again
-                self.flush()
-        return None
-
-
-class _CompileNotice(event.Listener):
-    """Explains the pause of the first run."""
-
-    given = False
-
-    def on_start(self, started: event.Event) -> None:
-        if not self.given and started.data["dispatcher"].py_func.__module__.startswith("kephex_es"):
-            self.given = True
-            logging.getLogger("kephex_es").warning("Compiling what this needs, for this machine. Later runs reuse it.")
-
-    def on_end(self, ended: event.Event) -> None:
-        pass
-
-
-event.register("numba:compile", _CompileNotice())
 
 
 @step

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from kephex_es.analysis.kernels import Array, kernel, step
+from kephex_es.analysis.compiling import kernel, step
+from kephex_es.analysis.kernels import Array
 from kephex_es.analysis.lexicon import ABBREVIATION, BYLINE, STOP, USUALLY_LOWER
 from kephex_es.analysis.scanner import BREAK, GLUED, LINE, NONPROSE, SENTENCE
 from kephex_es.analysis.spellings import CAPITAL, DIGIT, FULL_STOP, INNER_CAPITAL, LETTER, TERMINAL

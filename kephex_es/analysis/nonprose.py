@@ -4,7 +4,8 @@ Each function returns where the thing that starts at `start` ends, or `start` if
 """
 
 from kephex_es.analysis.characters import DIGIT, LOWER, NEWLINE, UPPER
-from kephex_es.analysis.kernels import Array, step
+from kephex_es.analysis.compiling import step
+from kephex_es.analysis.kernels import Array
 
 _LONGEST_INLINE = 500
 _LONGEST_BLOCK = 20_000

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from kephex_es.analysis.kernels import Array, kernel, step
+from kephex_es.analysis.compiling import kernel, step
+from kephex_es.analysis.kernels import Array
 from kephex_es.analysis.lexicon import ACRONYM, EPONYM, FILLER, LINK, STOP, USUALLY_LOWER, VAGUE
 from kephex_es.analysis.scanner import BREAK, GLUED, NONPROSE, TELLING
 from kephex_es.analysis.spellings import CAPITAL, DIGIT, FULL_STOP, INNER_CAPITAL, LETTER, NO_WORD, SINGLE, UPPER

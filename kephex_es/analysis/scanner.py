@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 
 from kephex_es.analysis.characters import APOSTROPHE, DIGIT, HYPHEN, LOWER, MARK, NEWLINE, SPACE, UPPER
-from kephex_es.analysis.kernels import Array, kernel, mix, slot, step
+from kephex_es.analysis.compiling import kernel, step
+from kephex_es.analysis.kernels import Array, mix, slot
 from kephex_es.analysis.nonprose import code_end, markup_end
 from kephex_es.analysis.strings import extend
 

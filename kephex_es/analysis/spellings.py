@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from kephex_es.analysis import characters
-from kephex_es.analysis.kernels import Array, kernel
+from kephex_es.analysis.compiling import kernel
+from kephex_es.analysis.kernels import Array
 from kephex_es.analysis.lexicon import Lexicon
 from kephex_es.analysis.scanner import LONGEST_WORD
 from kephex_es.analysis.strings import END, Strings, intern

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from kephex_es.analysis import lanes
-from kephex_es.analysis.kernels import Array, ahead, emptied, grown, kernel, mix, prefetch_slot, room_for, slot, step
+from kephex_es.analysis.compiling import kernel, step
+from kephex_es.analysis.kernels import Array, ahead, emptied, grown, mix, prefetch_slot, room_for, slot
 
 END = "\0"
 CODEC = "utf-32-le", "surrogatepass"

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from kephex_es.analysis import lanes
-from kephex_es.analysis.kernels import Array, ahead, kernel, mix, step
+from kephex_es.analysis.compiling import kernel, step
+from kephex_es.analysis.kernels import Array, ahead, mix
 from kephex_es.analysis.scanner import SENTENCE
 from kephex_es.analysis.spellings import CAPITAL, Spellings
 from kephex_es.analysis.strings import extend

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from kephex_es.analysis.kernels import Array, kernel, step
+from kephex_es.analysis.compiling import kernel, step
+from kephex_es.analysis.kernels import Array
 from kephex_es.analysis.lexicon import STOP, USUALLY_CAPITAL, USUALLY_LOWER
 from kephex_es.analysis.scanner import HEADING, SENTENCE
 from kephex_es.analysis.spellings import CAPITAL, DIGIT, INNER_CAPITAL, LETTER, SINGLE, TERMINAL, UPPER

@@ -13,6 +13,7 @@ def tune() -> None:
     sys.setswitchinterval(0.00005)  # a worker back from a short kernel would otherwise wait 5 ms for the GIL
     gc.set_threshold(500_000)  # more objects than loading numba makes, or batches, which have no cycles
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would spin on the workers' cores
+    os.environ.setdefault("KEPHEX_HEAD_START", "1")  # a first run may compile on two cores
     atexit.register(gc.freeze)  # searching all that numba has made for cycles would take a quarter of a second
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
         # glibc would give each batch's memory back to the system, which must then clear it for the next.

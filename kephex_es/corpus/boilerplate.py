@@ -3,7 +3,8 @@
 import numpy as np
 
 from kephex_es.analysis.batch import Tokens
-from kephex_es.analysis.kernels import Array, emptied, growing_slot, grown, kernel, mix, room_for, slot, step
+from kephex_es.analysis.compiling import kernel, step
+from kephex_es.analysis.kernels import Array, emptied, growing_slot, grown, mix, room_for, slot
 from kephex_es.analysis.roles import CONTENT
 from kephex_es.analysis.scanner import SENTENCE, TELLING
 from kephex_es.analysis.tagger import NUMBER

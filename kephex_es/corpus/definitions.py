@@ -7,7 +7,8 @@ import numpy as np
 
 from kephex_es.analysis import Batch, excerpts
 from kephex_es.analysis.batch import Forms, Tokens
-from kephex_es.analysis.kernels import Array, kernel, step
+from kephex_es.analysis.compiling import kernel, step
+from kephex_es.analysis.kernels import Array
 from kephex_es.analysis.scanner import BREAK
 from kephex_es.analysis.spellings import DIGIT, INNER_CAPITAL, LETTER
 from kephex_es.analysis.strings import END, Strings, hash_words, split

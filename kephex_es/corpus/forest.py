@@ -4,7 +4,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from kephex_es.analysis.kernels import Array, kernel, step
+from kephex_es.analysis.compiling import kernel, step
+from kephex_es.analysis.kernels import Array
 from kephex_es.corpus.graph import Graph
 from kephex_es.pipeline import ordered_map
 

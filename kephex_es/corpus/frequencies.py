@@ -1,7 +1,8 @@
 """The distinct words of one document."""
 
 from kephex_es.analysis.batch import Tokens
-from kephex_es.analysis.kernels import Array, step
+from kephex_es.analysis.compiling import step
+from kephex_es.analysis.kernels import Array
 from kephex_es.analysis.roles import CONTENT
 
 

@@ -4,7 +4,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from kephex_es.analysis.kernels import Array, kernel, step
+from kephex_es.analysis.compiling import kernel, step
+from kephex_es.analysis.kernels import Array
 
 DAMPING = 0.85
 

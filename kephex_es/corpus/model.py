@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from kephex_es.analysis import Batch
-from kephex_es.analysis.kernels import Array, kernel, look_up, mix, slot, step, table_of
+from kephex_es.analysis.compiling import kernel, step
+from kephex_es.analysis.kernels import Array, look_up, mix, slot, table_of
 from kephex_es.corpus import boilerplate
 from kephex_es.corpus.acronyms import Acronyms
 from kephex_es.corpus.counts import DOCUMENTS, OCCURRENCES, Counts

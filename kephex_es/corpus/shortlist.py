@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from kephex_es.analysis import lanes
-from kephex_es.analysis.kernels import Array, step
+from kephex_es.analysis.compiling import step
+from kephex_es.analysis.kernels import Array
 
 PADDING = 32
 """How many items past its last the weights given to `fill` must have."""

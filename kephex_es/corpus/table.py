@@ -5,7 +5,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from kephex_es.analysis.kernels import Array, kernel
+from kephex_es.analysis.compiling import kernel
+from kephex_es.analysis.kernels import Array
 from kephex_es.pipeline import ordered_map
 
 _ROWS_AT_ONCE = 1 << 16

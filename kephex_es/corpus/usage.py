@@ -6,7 +6,8 @@ import numpy as np
 
 from kephex_es.analysis import Batch
 from kephex_es.analysis.batch import Tokens, Words
-from kephex_es.analysis.kernels import Array, kernel, step
+from kephex_es.analysis.compiling import kernel, step
+from kephex_es.analysis.kernels import Array
 from kephex_es.analysis.lexicon import FILLER, VAGUE
 from kephex_es.analysis.scanner import TELLING
 from kephex_es.corpus.boilerplate import sentence_at

@@ -5,7 +5,8 @@ Two texts whose words share neighbours are alike in the second order, as SOC-PMI
 
 import numpy as np
 
-from kephex_es.analysis.kernels import Array, kernel
+from kephex_es.analysis.compiling import kernel
+from kephex_es.analysis.kernels import Array
 from kephex_es.analysis.lanes import prefetch
 from kephex_es.corpus.shortlist import Shortlists, normalise, offer
 

@@ -6,7 +6,8 @@ from functools import partial
 import numpy as np
 
 from kephex_es.analysis.batch import Tokens
-from kephex_es.analysis.kernels import Array, kernel
+from kephex_es.analysis.compiling import kernel
+from kephex_es.analysis.kernels import Array
 from kephex_es.analysis.roles import CONTENT
 from kephex_es.analysis.scanner import TELLING
 from kephex_es.analysis.strings import Strings, append, decode, split

@@ -9,7 +9,8 @@ import math
 
 import numpy as np
 
-from kephex_es.analysis.kernels import Array, kernel, step
+from kephex_es.analysis.compiling import kernel, step
+from kephex_es.analysis.kernels import Array
 from kephex_es.analysis.lanes import prefetch
 from kephex_es.corpus.shortlist import Shortlists, normalise, offer
 

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from kephex_es.analysis import Batch
-from kephex_es.analysis.kernels import Array, kernel, step
+from kephex_es.analysis.compiling import kernel, step
+from kephex_es.analysis.kernels import Array
 from kephex_es.corpus import Corpus
 from kephex_es.ranking import candidates
 from kephex_es.ranking.features import Scene, describe_document, scene_of

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from kephex_es.analysis.batch import Tokens, Words
-from kephex_es.analysis.kernels import Array, ahead, emptied, grown, kernel, mix, prefetch_slot, room_for, slot, step
+from kephex_es.analysis.compiling import kernel, step
+from kephex_es.analysis.kernels import Array, ahead, emptied, grown, mix, prefetch_slot, room_for, slot
 from kephex_es.analysis.lanes import prefetch
 from kephex_es.analysis.roles import BINDING, CONTENT, FIRST, JOINED, LAST, LINKING, MIDDLE
 from kephex_es.analysis.scanner import HEADING, OBLIQUE, SENTENCE

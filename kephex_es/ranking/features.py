@@ -8,7 +8,8 @@ import numpy as np
 from kephex_es import languages
 from kephex_es.analysis import Batch
 from kephex_es.analysis.batch import Forms, Tokens, Words
-from kephex_es.analysis.kernels import Array, capacity, kernel, mix, slot, step
+from kephex_es.analysis.compiling import kernel, step
+from kephex_es.analysis.kernels import Array, capacity, mix, slot
 from kephex_es.corpus import Corpus
 from kephex_es.ranking import teket
 from kephex_es.ranking.candidates import Candidates

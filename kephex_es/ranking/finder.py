@@ -7,7 +7,8 @@ import numpy as np
 
 from kephex_es.analysis import Batch
 from kephex_es.analysis.batch import Tokens, Words
-from kephex_es.analysis.kernels import Array, kernel, mix, slot, table_of
+from kephex_es.analysis.compiling import kernel
+from kephex_es.analysis.kernels import Array, mix, slot, table_of
 from kephex_es.analysis.scanner import BREAK, GLUED, NONPROSE, SENTENCE
 from kephex_es.analysis.strings import Strings
 

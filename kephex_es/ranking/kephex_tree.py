@@ -6,7 +6,8 @@ tree. Updating every node each time would be quadratic, so a node only records i
 
 import numpy as np
 
-from kephex_es.analysis.kernels import Array, step
+from kephex_es.analysis.compiling import step
+from kephex_es.analysis.kernels import Array
 
 NODE = np.dtype([("word", "i4"), ("gains", "i4"), ("made", "i4"), ("children", "i4", (4,))])
 """`made` is its tree's number of candidates before it. Two children are on the left and two on the right; 0 is none."""

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from kephex_es.analysis import lanes
-from kephex_es.analysis.kernels import Array, kernel, step
+from kephex_es.analysis.compiling import kernel, step
+from kephex_es.analysis.kernels import Array
 
 WIDTHS = _INNER, _OUTER = 64, 16
 _AT_ONCE = 32

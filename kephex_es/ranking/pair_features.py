@@ -7,7 +7,8 @@ import numpy as np
 
 from kephex_es.analysis import Batch
 from kephex_es.analysis.batch import Tokens
-from kephex_es.analysis.kernels import Array, ahead, kernel, look_up, step
+from kephex_es.analysis.compiling import kernel, step
+from kephex_es.analysis.kernels import Array, ahead, look_up
 from kephex_es.analysis.lanes import prefetch
 from kephex_es.corpus import Corpus
 from kephex_es.corpus.counts import DOCUMENTS, OCCURRENCES, TITLES

@@ -4,7 +4,8 @@ from typing import Any
 
 from kephex_es.analysis import tagger as tags
 from kephex_es.analysis.batch import Forms, Tokens
-from kephex_es.analysis.kernels import Array, step
+from kephex_es.analysis.compiling import step
+from kephex_es.analysis.kernels import Array
 from kephex_es.analysis.roles import BINDING, CONTENT, LINKING
 from kephex_es.analysis.scanner import SENTENCE
 from kephex_es.analysis.spellings import BRACKET, CAPITAL, DIGIT, INNER_CAPITAL

@@ -3,7 +3,8 @@
 import numpy as np
 
 from kephex_es.analysis.batch import Tokens, Words
-from kephex_es.analysis.kernels import Array, kernel, step
+from kephex_es.analysis.compiling import kernel, step
+from kephex_es.analysis.kernels import Array
 from kephex_es.analysis.lexicon import FILLER, VAGUE
 from kephex_es.analysis.roles import CONTENT
 from kephex_es.analysis.tagger import NAME, NUMBER

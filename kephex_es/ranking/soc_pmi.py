@@ -4,7 +4,8 @@ import numpy as np
 
 from kephex_es.analysis import Batch
 from kephex_es.analysis.batch import Tokens
-from kephex_es.analysis.kernels import Array, kernel, step
+from kephex_es.analysis.compiling import kernel, step
+from kephex_es.analysis.kernels import Array
 from kephex_es.analysis.roles import CONTENT
 from kephex_es.corpus import Corpus
 from kephex_es.corpus.counts import OCCURRENCES

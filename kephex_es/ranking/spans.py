@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from kephex_es.analysis.batch import Words
-from kephex_es.analysis.kernels import Array, step
+from kephex_es.analysis.compiling import step
+from kephex_es.analysis.kernels import Array
 
 
 class Spans(NamedTuple):

@@ -8,7 +8,8 @@ import numpy as np
 from kephex_es import languages
 from kephex_es.analysis import Batch
 from kephex_es.analysis.batch import Tokens
-from kephex_es.analysis.kernels import Array, emptied, growing_slot, grown, kernel, mix, room_for, step
+from kephex_es.analysis.compiling import kernel, step
+from kephex_es.analysis.kernels import Array, emptied, growing_slot, grown, mix, room_for
 from kephex_es.analysis.roles import CONTENT, JOINED
 from kephex_es.analysis.spellings import SINGLE
 from kephex_es.analysis.strings import Strings

@@ -4,7 +4,8 @@ import numpy as np
 
 from kephex_es.analysis import Batch
 from kephex_es.analysis.batch import Tokens, Words
-from kephex_es.analysis.kernels import Array, capacity, kernel, mix, slot
+from kephex_es.analysis.compiling import kernel
+from kephex_es.analysis.kernels import Array, capacity, mix, slot
 from kephex_es.analysis.strings import Strings
 from kephex_es.ranking.finder import Occurrences
 from kephex_es.ranking.mentions import Mentions

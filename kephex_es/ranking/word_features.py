@@ -3,7 +3,8 @@
 import numpy as np
 
 from kephex_es.analysis.batch import Tokens
-from kephex_es.analysis.kernels import AHEAD, Array, step
+from kephex_es.analysis.compiling import step
+from kephex_es.analysis.kernels import AHEAD, Array
 from kephex_es.analysis.lanes import prefetch
 from kephex_es.analysis.roles import CONTENT
 from kephex_es.ranking.candidates import OPENING

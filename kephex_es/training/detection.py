@@ -7,8 +7,9 @@ from itertools import islice
 
 import numpy as np
 
+from kephex_es.analysis.compiling import kernel
 from kephex_es.analysis.detection import BUCKETS, BY_WORDS, NAT, TRIGRAM_ROWS, Model, trigram_row, word_key
-from kephex_es.analysis.kernels import Array, kernel
+from kephex_es.analysis.kernels import Array
 from kephex_es.analysis.strings import Strings
 from kephex_es.languages.catalogue import CATALOGUE, ENGLISH
 from kephex_es.training.lexicon import frequencies

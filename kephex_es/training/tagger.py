@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from kephex_es.analysis import tagger
-from kephex_es.analysis.kernels import Array, kernel
+from kephex_es.analysis.compiling import kernel
+from kephex_es.analysis.kernels import Array
 from kephex_es.analysis.lexicon import Lexicon
 from kephex_es.analysis.scanner import SENTENCE
 from kephex_es.analysis.spellings import Spellings, spell

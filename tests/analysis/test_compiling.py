@@ -3,15 +3,36 @@ import sys
 
 from numba.core import caching
 
-from kephex_es.analysis.kernels import kernel
+from kephex_es.analysis import compiling
+from kephex_es.analysis.compiling import kernel
 
 
-def test_kernels_run_where_numba_can_write_no_cache(monkeypatch):
+def test_kernels_run_where_numba_can_write_no_cache(monkeypatch, caplog):
     def refuse(locator):
         raise PermissionError
 
     monkeypatch.setattr(caching._CacheLocator, "ensure_cache_path", refuse)
-    assert kernel(lambda number: number + 1)(1) == 2
+    monkeypatch.setattr(compiling._FirstCompile, "has_begun", False)
+    successor = lambda number: number + 1  # noqa: E731
+    successor.__module__ = "kephex_es"
+    assert kernel(successor)(1) == 2
+    assert "Every run must, until NUMBA_CACHE_DIR" in caplog.text
+
+
+def test_two_processes_that_save_a_kernel_at_once_do_not_swap_its_versions(tmp_path, monkeypatch):
+    def double(number):
+        return number * 2
+
+    monkeypatch.setattr(caching.config, "CACHE_DIR", str(tmp_path))
+    kernel(double)(1)
+    [index] = tmp_path.rglob("*.nbi")
+    of_the_first = index.read_bytes()
+    index.unlink()  # the second had not seen it
+    kernel(double)(1.5)
+    index.write_bytes(of_the_first)  # and the first wrote last
+    again = kernel(double)
+    assert repr(again(3)) == "6"
+    assert again.stats.cache_hits.total() == 1
 
 
 def test_a_cached_kernel_runs_without_the_compiler_and_another_still_compiles(tmp_path, monkeypatch):
@@ -19,7 +40,7 @@ def test_a_cached_kernel_runs_without_the_compiler_and_another_still_compiles(tm
     (tmp_path / "program.py").write_text("""
 import sys
 import numpy as np
-from kephex_es.analysis.kernels import kernel
+from kephex_es.analysis.compiling import kernel
 
 @kernel
 def ones(count):
