@@ -232,8 +232,10 @@ class Layout:
     @cached_property
     def has_text_apart(self) -> bool:
         """Whether no one clause searches all of `text_fields`: they have different analyzers, or `nests`."""
+        if not self.enriched:
+            return False
         analyzers = {self.mapped.get(field, {}).get("analyzer") for fields in self.nests.values() for field in fields}
-        return self.enriched and (len(analyzers) > 1 or len(self.nests) > 1)
+        return len(analyzers) > 1 or len(self.nests) > 1
 
     @property
     def _added(self) -> dict[str, Any]:

@@ -69,7 +69,7 @@ class _FirstCompile(event.Listener):
             say("Every run must, until NUMBA_CACHE_DIR names a folder that it may write to.")
             return
         say("Later runs reuse it.")
-        if os.environ.pop("KEPHEX_HEAD_START", None) and (os.process_cpu_count() or 1) > 1:
+        if os.environ.pop("KEPHEX_HEAD_START", None) == "1" and (os.process_cpu_count() or 1) > 1:
             _start_on_later_steps()
 
     def on_end(self, ended: event.Event) -> None:

@@ -1,5 +1,6 @@
 """Many short strings as one array, so that kernels can compare and copy them."""
 
+from array import array
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple, Self
@@ -19,7 +20,7 @@ _HASHED_AT_ONCE = 128
 
 def encode(text: str) -> Array:
     """The code points of `text`, so that positions in the array are positions in the string."""
-    return np.array([text]).view(np.uint32)[: len(text)]
+    return np.frombuffer(array("w", text), np.uint32)
 
 
 def decode(points: Array) -> str:

@@ -14,7 +14,7 @@ from kephex_es.engine.backoff import Backoff
 from kephex_es.engine.dialect import Dialect, detect_dialect
 from kephex_es.engine.refusals import NoReplyError, RefusedError, failure, not_an_engine, shortfall
 from kephex_es.errors import UsageError
-from kephex_es.pipeline.reporting import Notify
+from kephex_es.pipeline.reporting import Notify, silence
 
 if TYPE_CHECKING:
     from elasticsearch import Elasticsearch
@@ -50,7 +50,7 @@ class Wire(Protocol):
 class Connection:
     """An engine that threads may share."""
 
-    def __init__(self, wire: Wire, notify: Notify | None = None) -> None:
+    def __init__(self, wire: Wire, notify: Notify = silence) -> None:
         self._wire = wire
         self._notify = notify
         self._has_answered = False
@@ -116,8 +116,8 @@ class Connection:
         """Pause and return True if another attempt is worth making."""
         if isinstance(error, RefusedError) and not error.is_passing:
             return False
-        if backoff.waited > SILENT_WAIT_SECONDS and (notify := self._notify):
-            self._notify = None
+        if backoff.waited > SILENT_WAIT_SECONDS:
+            notify, self._notify = self._notify, silence
             notify(f"The engine at {self.url} is busy or away. Trying again for up to {self.patience:.0f} s.")
         # Silence from an engine that has never answered most likely means a wrong address.
         return backoff.wait(self.patience if self._has_answered else min(self.patience, FIRST_CONTACT_SECONDS))
@@ -129,7 +129,7 @@ class Connection:
 def connect(
     address: Address | None = None,
     client: "Elasticsearch | None" = None,
-    notify: Notify | None = None,
+    notify: Notify = silence,
 ) -> Connection:
     """Use `client`, or `address` completed from the environment, or else the local engine, started if need be."""
     from kephex_es.engine.wire import ClientWire, OwnWire
@@ -145,8 +145,7 @@ def connect(
         from kephex_es.engine.local import LocalEngine
 
         address = Address(LocalEngine().start(notify))
-        if notify:
-            notify(f"Using the local engine at {address.url}.")
+        notify(f"Using the local engine at {address.url}.")
     return Connection(OwnWire(address), notify)
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import filterfalse
+from typing import Any
 
 from kephex_es import sources
 from kephex_es.documents import Document, Reject
@@ -122,15 +123,7 @@ def _choose_fields(connection: Connection, name: str, layout: Layout, reading: R
         title = None if layout.title_field in reading.text_fields else layout.title_field
         texts = tuple(field for field in layout.meta["text_fields"] if field != reading.title_field)
         reading = ReadOptions(title_field=reading.title_field or title, text_fields=reading.text_fields or texts)
-    named = [{"exists": {"field": field}} for field in filter(None, (reading.title_field, *reading.text_fields))]
-    search = {
-        "query": {"bool": {"must": {"match_all": {}}, "should": named}},
-        "size": min(_SAMPLE, page_size(connection, name)),
-    }
-    hits = connection.request("POST", path(name, "_search"), search)["hits"]["hits"]
-    if not hits:
-        raise KephexError(f"The index {name!r} has no documents to enrich.")
-    sample = [{key: value for key, value in hit["_source"].items() if key != "kephex"} for hit in hits]
+    sample = _sample(connection, name, reading)
     read = sources.read(sample, ReadOptions(title_field=reading.title_field, text_fields=reading.text_fields))
     try:
         documents = [document for document in read if isinstance(document, Document)]
@@ -139,6 +132,19 @@ def _choose_fields(connection: Connection, name: str, layout: Layout, reading: R
     titles = Counter(document.title_field for document in documents if document.title_field)
     used = dict.fromkeys(field for document in documents for field in document.text_fields)
     return {"title_fields": mapping.commonest_first(titles)[:1], "text_fields": list(used)}
+
+
+def _sample(connection: Connection, name: str, reading: ReadOptions) -> list[dict[str, Any]]:
+    """Some of the documents, and first those that have the named fields."""
+    named = [{"exists": {"field": field}} for field in filter(None, (reading.title_field, *reading.text_fields))]
+    search = {
+        "query": {"bool": {"must": {"match_all": {}}, "should": named}},
+        "size": min(_SAMPLE, page_size(connection, name)),
+    }
+    hits = connection.request("POST", path(name, "_search"), search)["hits"]["hits"]
+    if not hits:
+        raise KephexError(f"The index {name!r} has no documents to enrich.")
+    return [{key: value for key, value in hit["_source"].items() if key != "kephex"} for hit in hits]
 
 
 def _start_model(

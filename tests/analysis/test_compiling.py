@@ -1,10 +1,11 @@
 import subprocess
 import sys
 
-from numba.core import caching
+from numba.core import caching, event
 
 from kephex_es.analysis import compiling
 from kephex_es.analysis.compiling import kernel
+from kephex_es.analysis.kernels import capacity
 
 
 def test_kernels_run_where_numba_can_write_no_cache(monkeypatch, caplog):
@@ -12,10 +13,8 @@ def test_kernels_run_where_numba_can_write_no_cache(monkeypatch, caplog):
         raise PermissionError
 
     monkeypatch.setattr(caching._CacheLocator, "ensure_cache_path", refuse)
-    monkeypatch.setattr(compiling._FirstCompile, "has_begun", False)
-    successor = lambda number: number + 1  # noqa: E731
-    successor.__module__ = "kephex_es"
-    assert kernel(successor)(1) == 2
+    with event.install_listener("numba:compile", compiling._FirstCompile()):
+        assert kernel(capacity.py_func)(9) == 32
     assert "Every run must, until NUMBA_CACHE_DIR" in caplog.text
 
 

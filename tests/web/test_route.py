@@ -67,9 +67,9 @@ def stalled(proxy, site, method="GET", endpoint="search", body=None):
             stall.released.set()
 
 
-def test_any_parameters_are_read_as_fastapi_reads_them(both_ways):
+def test_any_parameters_are_read_as_fastapi_reads_them(site, both_ways):
     def outcome(way, path):
-        reply = urllib3.request("GET", f"{both_ways}/{way}/api/{path}")
+        reply = urllib3.request("GET", f"{way}api/{path}")
         faulty = re.findall(r"query\.\w+", reply.json()["error"]) if reply.status == 400 else []
         return reply.status, faulty or reply.data
 
@@ -77,8 +77,8 @@ def test_any_parameters_are_read_as_fastapi_reads_them(both_ways):
     for _ in range(200):
         given = [(name, chance.choice(VALUES[name])) for name in chance.choices(list(VALUES), k=chance.randrange(7))]
         path = f"{chance.choice(['search', 'facets', 'suggest', 'document', 'related'])}?{urlencode(given)}"
-        status, _ = ours = outcome("ours", path)
-        assert ours == outcome("plain", path), path
+        status, _ = plain = outcome(f"{both_ways}/plain/", path)
+        assert outcome(site, path) == outcome(f"{both_ways}/ours/", path) == plain, path
         statuses.add(status)
     assert statuses == {200, 400, 404}
 

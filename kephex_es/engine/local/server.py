@@ -22,7 +22,7 @@ from kephex_es.engine.local import account
 from kephex_es.engine.refusals import RefusedError
 from kephex_es.engine.wire import OwnWire
 from kephex_es.errors import EngineError, UsageError
-from kephex_es.pipeline.reporting import Notify
+from kephex_es.pipeline.reporting import Notify, silence
 
 if TYPE_CHECKING:
     from kephex_es.engine.local.software import Software
@@ -85,11 +85,10 @@ class LocalEngine:
                 time.sleep(0.01)  # it has none for a moment, as the start script turns into Java
         return None
 
-    def start(self, notify: Notify | None = None) -> str:
+    def start(self, notify: Notify = silence) -> str:
         """Install and start it as far as needed, and return its URL once it takes requests."""
         if url := self.url:
             return url
-        notify = notify or (lambda message: None)
         with self._exclusively(notify):
             if url := self.url:
                 return url
@@ -104,7 +103,7 @@ class LocalEngine:
         """Shut it down, keeping its data, and tell whether it was running."""
         if not self.process:
             return False
-        with self._exclusively(lambda message: None), suppress(psutil.NoSuchProcess):
+        with self._exclusively(silence), suppress(psutil.NoSuchProcess):
             self._write_record(self._read_record()._replace(ready=0))
             if process := self.process:
                 process.terminate()
