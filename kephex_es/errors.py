@@ -1,5 +1,10 @@
 """The exceptions that callers catch. Each message names the cause and, where there is one, the fix."""
 
+from threading import Event
+
+interrupted = Event()
+"""The command line sets it on Ctrl-C, which only the main thread is told of."""
+
 
 class KephexError(Exception):
     """The base of every failure that kephex-es expects."""

@@ -1,5 +1,8 @@
 """A process that compiles the kernels of ranking and profiles, while a first run compiles those of analysis."""
 
+import os
+from threading import Thread
+
 import numpy as np
 
 from kephex_es.analysis.batch import Batch, Forms, Tokens, Words
@@ -33,5 +36,12 @@ def main() -> None:
     Annotator(counts, settings).annotations(ranked)
 
 
+def _end_with_parent() -> None:
+    """Standard input closes when the parent ends, even if it is killed."""
+    os.read(0, 1)
+    os._exit(0)
+
+
 if __name__ == "__main__":
+    Thread(target=_end_with_parent, daemon=True).start()
     main()

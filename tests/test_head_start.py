@@ -1,8 +1,12 @@
+import signal
 import subprocess
 import sys
+import time
+from contextlib import suppress
 
 import numba
 import psutil
+import pytest
 
 from kephex_es import head_start
 from kephex_es.analysis import analyse
@@ -28,16 +32,22 @@ print(len(_score.signatures), len(_write.signatures))
     assert subprocess.check_output([sys.executable, "-c", program], text=True).split() == ["1", "1"]
 
 
-def test_a_first_run_starts_one_other_process_which_ends_with_it(tmp_path, monkeypatch):
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+def test_a_first_run_stops_compiling_on_both_cores_when_it_is_ended(tmp_path, monkeypatch, ending):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
-    program = """
-import os, numpy, psutil
-from kephex_es.analysis.kernels import look_up, table_of
-from kephex_es.cli.process import tune
-tune()
-os.process_cpu_count = lambda: 2
-look_up(*table_of(numpy.ones(1, "u8")), numpy.ones(1, "u8"))
-print(*(child.pid for child in psutil.Process().children() if "kephex_es.head_start" in child.cmdline()))
-"""
-    [other] = subprocess.check_output([sys.executable, "-c", program], text=True).split()
-    assert not psutil.pid_exists(int(other))
+    monkeypatch.setenv("PYTHON_CPU_COUNT", "2")
+    (tmp_path / "a.txt").write_text("Wind farms stand at sea.")
+    with psutil.Popen(
+        [sys.executable, "-m", "kephex_es", "extract", tmp_path / "a.txt"], stderr=subprocess.PIPE
+    ) as run:
+        while not run.children():
+            assert run.poll() is None
+            time.sleep(0.05)
+        [other] = run.children()
+        run.send_signal(ending)
+        assert b"Traceback" not in run.communicate()[1]
+    with suppress(psutil.NoSuchProcess):
+        while other.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.05)
+    assert not list(tmp_path.rglob("blend*.nbc"))
+    assert not list(tmp_path.rglob("tagger*.nbc"))

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pickle import UnpicklingError
+from threading import current_thread, main_thread
 from typing import Any, cast
 
 import numba
@@ -16,6 +17,8 @@ from numba.core import event
 from numba.core.caching import FunctionCache, NullCache
 from numba.core.runtime import rtsys
 from xxhash import xxh3_64_intdigest
+
+from kephex_es.errors import interrupted
 
 _compile: Any = partial(numba.njit, error_model="numpy", fastmath={"contract"}, no_cfunc_wrapper=True)
 
@@ -60,6 +63,8 @@ class _FirstCompile(event.Listener):
     has_begun = False
 
     def on_start(self, started: event.Event) -> None:
+        if interrupted.is_set() and current_thread() is not main_thread():
+            raise KeyboardInterrupt  # or the command would wait for this worker to compile all the rest
         compiled = started.data["dispatcher"]
         if self.has_begun or not compiled.py_func.__module__.startswith("kephex_es"):
             return
@@ -78,10 +83,10 @@ class _FirstCompile(event.Listener):
 
 def _start_on_later_steps() -> None:
     """numba compiles on one core. What this other process does not finish is compiled when it is needed."""
-    command, nowhere = [sys.executable, "-P", "-m", "kephex_es.head_start"], subprocess.DEVNULL
+    command = [sys.executable, "-P", "-m", "kephex_es.head_start"]
     with suppress(OSError):
-        process = subprocess.Popen(command, stdin=nowhere, stdout=nowhere, stderr=nowhere)
-        atexit.register(process.wait)
+        process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        atexit.register(process.communicate)
         atexit.register(process.kill)
 
 

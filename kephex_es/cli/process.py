@@ -4,7 +4,11 @@ import atexit
 import ctypes
 import gc
 import os
+import signal
 import sys
+from types import FrameType
+
+from kephex_es.errors import interrupted
 
 _TRIM_THRESHOLD, _MMAP_THRESHOLD, _ARENA_MAX = -1, -3, -8
 
@@ -14,8 +18,15 @@ def tune() -> None:
     gc.set_threshold(500_000)  # more objects than loading numba makes, or batches, which have no cycles
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would spin on the workers' cores
     os.environ.setdefault("KEPHEX_HEAD_START", "1")  # a first run may compile on two cores
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, _interrupt)
     atexit.register(gc.freeze)  # searching all that numba has made for cycles would take a quarter of a second
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
         # glibc would give each batch's memory back to the system, which must then clear it for the next.
         for option, value in ((_TRIM_THRESHOLD, 512 << 20), (_MMAP_THRESHOLD, 32 << 20), (_ARENA_MAX, 1)):
             mallopt(option, value)
+
+
+def _interrupt(number: int, frame: FrameType | None) -> None:
+    interrupted.set()
+    raise KeyboardInterrupt

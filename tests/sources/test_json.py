@@ -113,6 +113,12 @@ def test_warnings_beside_the_records_are_named_and_not_read(load, reply, unread)
     assert f"Left {unread!r} unread" in result.said
 
 
+@pytest.mark.parametrize("name", ["notices", "warnings"])
+def test_a_feed_of_warnings_is_read_and_not_its_meta_section(load, name):
+    reply = {"meta": {"messages": WARNINGS["warnings"]}, "data": {name: RECORDS}}
+    assert load("a.json", json.dumps(reply)).fields == RECORDS
+
+
 @pytest.mark.parametrize("reply", [WARNINGS, {"results": WARNINGS}])
 def test_warnings_alone_are_the_records(load, reply):
     assert load("a.json", json.dumps(reply)).fields == WARNINGS["warnings"]

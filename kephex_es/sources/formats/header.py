@@ -103,8 +103,9 @@ def _is_note(row: _Row, table: list[_Row]) -> bool:
     if any(_heads_text(other, below[:at], table) for at, other in enumerate(below)):
         return True
     is_one_of_several = row.position > 0 and len(table[row.position - 1].kinds) == 2
+    has_prose_beside = _holds(below[1:], 1, _Kind.PROSE) and not _holds(below[1:], 0, _Kind.PROSE)
     is_header_next = _heads_columns(below[0], table) and not _is_data(below[0], table)
-    return is_header_next and (is_one_of_several or not _holds(below[1:], 0, _Kind.PROSE))
+    return is_header_next and (is_one_of_several or has_prose_beside)
 
 
 def _likelier_header(header: _Row, table: list[_Row], written: list[_Row]) -> int | None:
@@ -121,7 +122,7 @@ def _equal_header(header: _Row, table: list[_Row], columns: set[int]) -> int | N
     if not below or header.known > 1 or "text" in map(fold, header.labels.values()):
         return None
     row = below[0]
-    if _is_data(row, table):
+    if _is_data(row, table) or row.labels == header.labels:
         return None
     is_title = len(header.kinds) == 1 and _heads_text(row, [], table)
     names_few = 2 * len(header.kinds) <= len(columns) and not header.fills(columns)
@@ -132,8 +133,8 @@ def _has_subheadings(header: _Row, table: list[_Row]) -> bool:
     """Survey tools put the parts of each question in a second row, and leave it blank under the respondent's id."""
     if not (below := table[header.position + 1 :]) or 0 in below[0].kinds or below[0].has_figure:
         return False
-    unnamed = below[0].kinds.keys() - header.kinds.keys()
-    return _SURVEY_SUBHEADING in below[0].labels.values() or any(_holds(below[1:], at, _Kind.FIGURE) for at in unnamed)
+    parts = {at for at in below[0].kinds if _holds(below[1:], at, _Kind.FIGURE)}
+    return _SURVEY_SUBHEADING in below[0].labels.values() or any(at - 1 in parts for at in parts - header.kinds.keys())
 
 
 def _columns_in_use(table: list[_Row]) -> set[int]:

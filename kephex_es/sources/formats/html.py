@@ -6,6 +6,7 @@ from collections import defaultdict
 from contextlib import suppress
 from dataclasses import replace
 from itertools import accumulate, chain
+from operator import itemgetter
 from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser
@@ -17,8 +18,15 @@ DEEPEST = 5_000
 """Parsing takes time in the square of the depth."""
 
 _OPAQUE = "script, style, noscript, template, svg, math, iframe, object, select, button, textarea"
-_OPAQUE_TAG = re.compile(rf"<(/?)(title|{_OPAQUE.replace(', ', '|')})([\s/][^<>]*+)?>", re.IGNORECASE)
-_CODE = ("script", "style")
+_ATTRIBUTES = r"""[\s/](?:[^<>=]++|="[^"]*+"|='[^']*+'|=){0,500}+"""
+_OPAQUE_TAG = re.compile(
+    rf"<!--.*?(?:-->|\Z)|<(/?)(title|{_OPAQUE.replace(', ', '|')})({_ATTRIBUTES})?>", re.IGNORECASE | re.DOTALL
+)
+"""Or a comment, in which tags do not count."""
+_QUOTING = ("script", "style", "title")
+"""These may mention their own tag."""
+_LEFT_OPEN = ("script", "style", "svg", "math")
+"""In a page, unclosed code was cut short, and the parser finds the end of a drawing."""
 _CONTROLS = ("button", "select")
 _CONTROL_LABEL = re.compile(r"(?:[^<]++|</?opt[^<>]*+>)*+", re.IGNORECASE)
 _NOT_PROSE = (
@@ -84,7 +92,7 @@ def _mended(html: str, is_prose: bool) -> str:
         name, end = tag[2].lower(), tag.end()
         if tag[0].endswith("/>"):
             mended = ""
-        elif not is_prose and name in _CODE:  # a page that was cut short
+        elif not is_prose and name in _LEFT_OPEN:
             continue
         elif not is_prose and name in _CONTROLS and (label := _CONTROL_LABEL.match(html, end)):
             mended, end = f"{tag[0]}{label[0]}</{name}>", label.end()
@@ -99,13 +107,13 @@ def _unclosed(html: str) -> list[re.Match[str]]:
     """The opaque tags that no end tag of their own follows, XHTML's ``<script/>`` among them."""
     waiting: defaultdict[str, list[re.Match[str]]] = defaultdict(list)
     unclosed = []
-    for tag in _OPAQUE_TAG.finditer(html):
+    for tag in filter(itemgetter(2), _OPAQUE_TAG.finditer(html)):
         name = tag[2].lower()
         if tag[1]:
             del waiting[name][-1:]
         elif tag[0].endswith("/>"):
             unclosed.append(tag)
-        elif not (name in _CODE and waiting[name]):  # code may quote its own tag
+        elif not (name in _QUOTING and waiting[name]):
             waiting[name].append(tag)
     return sorted(chain(unclosed, *waiting.values()), key=re.Match.start)
 

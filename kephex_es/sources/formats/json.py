@@ -17,8 +17,8 @@ from kephex_es.sources.values import plain
 _WRAPPERS = {"data", "items", "documents", "docs", "records", "results", "rows", "hits", "articles", "entries", "posts"}
 _REMARKS = ("description", "summary", "message", "comment")
 """Names for text that a wrapper may have too."""
-_DIAGNOSTICS = ("warnings", "errors", "notices")
-"""Lists that are the records only where there are no others."""
+_DIAGNOSTICS = {"warnings", "errors", "meta", "metadata"}
+"""Lists and sections that hold the records only where there are no others."""
 _LONGEST_STATUS = 30
 _STRUCTURE = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?|[\[\]{}]')
 
@@ -37,8 +37,8 @@ class _Wrapped(NamedTuple):
 
     @property
     def is_diagnostic(self) -> bool:
-        names = [fold(path.rpartition(".")[2]) for paths in self.lists for path in paths]
-        return bool(names) and all(name in _DIAGNOSTICS for name in names)
+        steps = [map(fold, path.split(".")) for paths in self.lists for path in paths]
+        return bool(steps) and all(map(_DIAGNOSTICS.intersection, steps))
 
 
 def rows(source: Input) -> Iterator[Row]:
