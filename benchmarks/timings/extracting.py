@@ -1,10 +1,13 @@
 """Extraction: beside the peers, by method, and in a loop."""
 
-from collections import defaultdict, deque
+from collections import deque
 from functools import partial
 from itertools import islice, product
+from math import sqrt
+from operator import sub
 from pathlib import Path
-from typing import get_args
+from statistics import fmean, stdev
+from typing import NamedTuple, get_args
 
 import kephex_es
 from kephex_es.settings import Method
@@ -19,43 +22,69 @@ LOOP_CALLS = 200
 TURNS = 8
 
 
+class _Turns(NamedTuple):
+    """The seconds that each turn took on one page, which is the start-up, and on the whole collection."""
+
+    start: list[float]
+    whole: list[float]
+
+    @property
+    def net(self) -> list[float]:
+        return list(map(sub, self.whole, self.start, strict=True))
+
+    @property
+    def best(self) -> float:
+        return min(self.whole) - min(self.start)
+
+
 def beside_peers(bench: Bench) -> None:
     """`extract` on one core and on two, beside the fastest peer."""
     table(
-        "`extract`, in words a second",
-        *("Collection", "Words", "Fastest peer", "Its rate", "kephex, one core", "Times the peer"),
-        *("Two workers", "Times one worker", "Start-up, s: kephex / peer"),
+        "`extract` on one core, in words a second",
+        *("Collection", "Words", "Fastest peer", "Its rate", "kephex", "Times the peer", "Start-up, s: kephex / peer"),
     )
+    gains = []
     for name in COLLECTIONS:
         source, peer = bench.inputs.collection(name), bench.fastest_peer(name)
-        (one, our_start), (two, _) = _by_workers(bench, source)
+        one, two = _by_workers(bench, source)
         with cores(1):
             their_start = run(bench.peer(peer, bench.inputs.page().path), bench.rounds)
             theirs = source.words / (run(bench.peer(peer, source.path)) - their_start)
             theirs = max(theirs, bench.peer_rates(name)[peer])  # the peer gets the better of its two measurements
-        if min(one, two) <= 0:
+        if min(fmean(one.net), fmean(two.net), two.best) <= 0:
             row(name, source.words, "Too short to tell from start-up. Raise `--scale`.")
             continue
-        row(
-            *(name, source.words, peer, theirs, one, at_least(one / theirs, 2)),
-            *(two, at_least(two / one, 1.7), f"{our_start:.2f} / {their_start:.2f}"),
-        )
+        ours, start_ups = source.words / fmean(one.net), f"{fmean(one.start):.2f} / {their_start:.2f}"
+        row(name, source.words, peer, theirs, ours, at_least(ours / theirs, 2), start_ups)
+        gain, error = _ratio_of_means(one.net, two.net)
+        gains.append((name, ours * gain, at_least(gain, 1.7), f"{error:.2f}", one.best / two.best))
+    table("Two workers", "Collection", "Words a second", "Times one worker", "Standard error", "By the best turns")
+    for gain_row in gains:
+        row(*gain_row)
     table("Every peer on a sample, one core, in words a second", "Peer", *COLLECTIONS)
     for peer in peers.NAMES:
         row(peer, *(bench.peer_rates(name)[peer] for name in COLLECTIONS))
 
 
-def _by_workers(bench: Bench, source: Input) -> list[tuple[float, float]]:
-    """The words a second, and the seconds of start-up, with one worker and with two.
+def _by_workers(bench: Bench, source: Input) -> tuple[_Turns, _Turns]:
+    """One worker and two take many turns, or a change in the machine's pace would decide their ratio.
 
-    These runs are so short that a change in the machine's pace would decide their ratio, so they take many turns.
+    All turns count: on a shared host, one core is undisturbed far more often than two are.
     """
-    times = defaultdict(list)
-    for _, workers, file in product(range(TURNS * bench.rounds), (1, 2), (bench.inputs.page(), source)):
+    bench.start_up()
+    turns = _Turns([], []), _Turns([], [])
+    for _, (workers, own) in product(range(TURNS * bench.rounds), enumerate(turns, 1)):
         with cores(workers):
-            times[workers, file is source].append(run(bench.extract(file.path, "--workers", workers)))
-    best = [(min(times[workers, True]), min(times[workers, False])) for workers in (1, 2)]
-    return [(source.words / (whole - start), start) for whole, start in best]
+            own.start.append(run(bench.extract(bench.inputs.page().path, "--workers", workers)))
+            own.whole.append(run(bench.extract(source.path, "--workers", workers)))
+    return turns
+
+
+def _ratio_of_means(above: list[float], below: list[float]) -> tuple[float, float]:
+    """With its standard error, for values that were measured in pairs."""
+    ratio = fmean(above) / fmean(below)
+    misses = [one - ratio * other for one, other in zip(above, below, strict=True)]
+    return ratio, stdev(misses) / sqrt(len(misses)) / fmean(below)
 
 
 def by_method(bench: Bench) -> None:
