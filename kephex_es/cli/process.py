@@ -10,7 +10,7 @@ from types import FrameType
 
 from kephex_es.errors import interrupted
 
-_TRIM_THRESHOLD, _MMAP_THRESHOLD, _ARENA_MAX = -1, -3, -8
+_TRIM_THRESHOLD, _TOP_PAD, _MMAP_THRESHOLD = -1, -2, -3
 
 
 def tune() -> None:
@@ -23,7 +23,8 @@ def tune() -> None:
     atexit.register(gc.freeze)  # searching all that numba has made for cycles would take a quarter of a second
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
         # glibc would give each batch's memory back to the system, which must then clear it for the next.
-        for option, value in ((_TRIM_THRESHOLD, 512 << 20), (_MMAP_THRESHOLD, 32 << 20), (_ARENA_MAX, 1)):
+        # The pad stops that in each thread's own arena. In a shared one, a worker's memory is in another core's cache.
+        for option, value in ((_TRIM_THRESHOLD, 512 << 20), (_TOP_PAD, 64 << 20), (_MMAP_THRESHOLD, 32 << 20)):
             mallopt(option, value)
 
 
