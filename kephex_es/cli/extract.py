@@ -10,6 +10,7 @@ from typer import Option
 
 from kephex_es.cli import output
 from kephex_es.cli.intake import intake
+from kephex_es.cli.process import give_threads_own_memory
 from kephex_es.cli.reading import Reading, Sources
 from kephex_es.cli.settings import Choices, Workers
 from kephex_es.keyphrases import DetailedKeyphrase, Extracted
@@ -32,6 +33,7 @@ def extract(
     as_json: output.AsJson = False,
 ) -> None:
     """Print each document's keyphrases. Needs no server and no network."""
+    give_threads_own_memory()
     from kephex_es import exports
     from kephex_es.extraction import Wanted, extract_batches
     from kephex_es.pipeline.reporting import no_progress

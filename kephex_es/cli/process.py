@@ -10,7 +10,8 @@ from types import FrameType
 
 from kephex_es.errors import interrupted
 
-_TRIM_THRESHOLD, _TOP_PAD, _MMAP_THRESHOLD = -1, -2, -3
+_TRIM_THRESHOLD, _TOP_PAD, _MMAP_THRESHOLD, _ARENA_MAX = -1, -2, -3, -8
+_MOST_ARENAS = 16
 
 
 def tune() -> None:
@@ -21,10 +22,21 @@ def tune() -> None:
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, _interrupt)
     atexit.register(gc.freeze)  # searching all that numba has made for cycles would take a quarter of a second
+    # glibc would give each batch's memory back to the system, which must then clear it for the next.
+    _set_allocator({_TRIM_THRESHOLD: 512 << 20, _MMAP_THRESHOLD: 32 << 20, _ARENA_MAX: 1})
+
+
+def give_threads_own_memory() -> None:
+    """Before any has started. What a thread reuses is then in its own core's cache, but the peak is a third higher.
+
+    The pad keeps glibc from giving back these arenas' memory.
+    """
+    _set_allocator({_ARENA_MAX: _MOST_ARENAS, _TOP_PAD: 64 << 20})
+
+
+def _set_allocator(options: dict[int, int]) -> None:
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
-        # glibc would give each batch's memory back to the system, which must then clear it for the next.
-        # The pad stops that in each thread's own arena. In a shared one, a worker's memory is in another core's cache.
-        for option, value in ((_TRIM_THRESHOLD, 512 << 20), (_TOP_PAD, 64 << 20), (_MMAP_THRESHOLD, 32 << 20)):
+        for option, value in options.items():
             mallopt(option, value)
 
 
