@@ -59,7 +59,7 @@ def rows(source: Input) -> Iterator[Row]:
                 yield _row(origin, value)
             elif not (wrapped := _unwrapped(value, source)).records:
                 if position == 1 and not window.next_character():
-                    _mention_lists(wrapped.unread, source)
+                    _mention_lists(value, source)
                 yield _row(origin, value)
             else:
                 _mention_paths(wrapped, source)
@@ -106,13 +106,11 @@ def _unwrapped(value: Any, source: Input, path: str = "") -> _Wrapped:
     if main_lists := [key for key in wrapped if fold(key) not in _DIAGNOSTICS]:
         found = _joined(value, main_lists, path)
         return found._replace(unread=[path + key for key in wrapped if key not in main_lists])
-    sections = {
-        key: section for key, item in value.items() if (section := _unwrapped(item, source, f"{path}{key}.")).records
-    }
-    if not is_named and (inner := {key: each for key, each in sections.items() if is_envelope or key in wrapping}):
-        found = _main_sections(value, inner, path)
+    inner = [] if is_named else [key for key in value if is_envelope or key in wrapping]
+    if sections := {key: each for key in inner if (each := _unwrapped(value[key], source, f"{path}{key}.")).records}:
+        found = _main_sections(value, sections, path)
         return found._replace(unread=[*found.unread, *(path + key for key in wrapped)])
-    return _joined(value, wrapped, path) if wrapped else _Wrapped([], unread=[*lists, *sections])
+    return _joined(value, wrapped, path)
 
 
 def _joined(value: dict[str, Any], keys: list[str], path: str) -> _Wrapped:
@@ -154,12 +152,13 @@ def _have_ids(items: list[Any], source: Input) -> bool:
     return all(isinstance(item, dict) and choose(item, source.options).id in item for item in items[:100])
 
 
-def _mention_lists(keys: Sequence[str], source: Input) -> None:
+def _mention_lists(value: Any, source: Input) -> None:
     """A file that is one record may have been meant as a wrapper."""
-    for key in keys:
-        source.notify(
-            f"Read {source.name} as one document. To have one for each item under {key!r}, pass just that part."
-        )
+    for key, item in value.items() if isinstance(value, dict) else ():
+        if _holds_records(key, item, source) or _unwrapped(item, source, f"{key}.").records:
+            source.notify(
+                f"Read {source.name} as one document. To have one for each item under {key!r}, pass just that part."
+            )
 
 
 def _holds_records(key: str, items: Any, source: Input) -> bool:
