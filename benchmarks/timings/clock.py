@@ -4,9 +4,11 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
+from statistics import fmean
 from tempfile import TemporaryFile
 
 import psutil
@@ -33,6 +35,12 @@ def run(command: Command, rounds: int = 1) -> float:
     return seconds(partial(_finish, command, subprocess.Popen.wait), rounds)
 
 
+def run_twice_at_once(command: Command) -> float:
+    """The mean of their seconds."""
+    with ThreadPoolExecutor(2) as pool:
+        return fmean(pool.map(run, [command, command]))
+
+
 def run_watched(command: Command) -> tuple[float, int]:
     """Also its peak resident bytes. They are sampled, as the system's figure starts from the parent's size."""
     sizes = []
@@ -47,11 +55,11 @@ def run_watched(command: Command) -> tuple[float, int]:
 
 
 @contextmanager
-def cores(count: int) -> Iterator[None]:
-    """Confine this thread, and every thread and process that it starts, to `count` cores."""
+def cores(count: int, skipping: int = 0) -> Iterator[None]:
+    """Confine this thread, and every thread and process that it starts, to `count` cores, counted from the last."""
     process = psutil.Process()
     allowed = process.cpu_affinity()
-    process.cpu_affinity(allowed[-count:])
+    process.cpu_affinity((allowed[::-1] * 2)[skipping:][:count])
     try:
         yield
     finally:

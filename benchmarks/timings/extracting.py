@@ -2,7 +2,7 @@
 
 from collections import deque
 from functools import partial
-from itertools import islice, product
+from itertools import islice
 from math import sqrt
 from operator import sub
 from pathlib import Path
@@ -13,7 +13,7 @@ import kephex_es
 from kephex_es.settings import Method
 from timings import peers
 from timings.bench import Bench
-from timings.clock import cores, run, seconds
+from timings.clock import cores, run, run_twice_at_once, seconds
 from timings.inputs import COLLECTIONS, Input
 from timings.tables import at_least, row, table
 
@@ -32,10 +32,6 @@ class _Turns(NamedTuple):
     def net(self) -> list[float]:
         return list(map(sub, self.whole, self.start, strict=True))
 
-    @property
-    def best(self) -> float:
-        return min(self.whole) - min(self.start)
-
 
 def beside_peers(bench: Bench) -> None:
     """`extract` on one core and on two, beside the fastest peer."""
@@ -44,21 +40,26 @@ def beside_peers(bench: Bench) -> None:
         *("Collection", "Words", "Fastest peer", "Its rate", "kephex", "Times the peer", "Start-up, s: kephex / peer"),
     )
     gains = []
+    bench.start_up()
     for name in COLLECTIONS:
         source, peer = bench.inputs.collection(name), bench.fastest_peer(name)
-        one, two = _by_workers(bench, source)
+        one, two, apart = _by_workers(bench, source)
         with cores(1):
             their_start = run(bench.peer(peer, bench.inputs.page().path), bench.rounds)
             theirs = source.words / (run(bench.peer(peer, source.path)) - their_start)
             theirs = max(theirs, bench.peer_rates(name)[peer])  # the peer gets the better of its two measurements
-        if min(fmean(one.net), fmean(two.net), two.best) <= 0:
+        if min(fmean(one.net), fmean(two.net), fmean(apart.net)) <= 0:
             row(name, source.words, "Too short to tell from start-up. Raise `--scale`.")
             continue
         ours, start_ups = source.words / fmean(one.net), f"{fmean(one.start):.2f} / {their_start:.2f}"
         row(name, source.words, peer, theirs, ours, at_least(ours / theirs, 2), start_ups)
         gain, error = _ratio_of_means(one.net, two.net)
-        gains.append((name, ours * gain, at_least(gain, 1.7), f"{error:.2f}", one.best / two.best))
-    table("Two workers", "Collection", "Words a second", "Times one worker", "Standard error", "By the best turns")
+        most, its_error = _ratio_of_means([2 * net for net in one.net], apart.net)
+        gains.append((name, ours * gain, at_least(gain, 1.7), f"{error:.2f}", most, f"{its_error:.2f}"))
+    table(
+        "Two workers",
+        *("Collection", "Words a second", "Times one worker", "Standard error", "Two separate runs", "Standard error"),
+    )
     for gain_row in gains:
         row(*gain_row)
     table("Every peer on a sample, one core, in words a second", "Peer", *COLLECTIONS)
@@ -66,17 +67,19 @@ def beside_peers(bench: Bench) -> None:
         row(peer, *(bench.peer_rates(name)[peer] for name in COLLECTIONS))
 
 
-def _by_workers(bench: Bench, source: Input) -> tuple[_Turns, _Turns]:
-    """One worker and two take many turns, or a change in the machine's pace would decide their ratio.
+def _by_workers(bench: Bench, source: Input) -> tuple[_Turns, ...]:
+    """One worker, on each of two cores in turn; two workers; and two separate runs, which show what two cores can give.
 
-    All turns count: on a shared host, one core is undisturbed far more often than two are.
+    They take many turns, or a change in the machine's pace would decide their ratios. All turns count: on a shared
+    host, one core is undisturbed far more often than two are.
     """
-    bench.start_up()
-    turns = _Turns([], []), _Turns([], [])
-    for _, (workers, own) in product(range(TURNS * bench.rounds), enumerate(turns, 1)):
-        with cores(workers):
-            own.start.append(run(bench.extract(bench.inputs.page().path, "--workers", workers)))
-            own.whole.append(run(bench.extract(source.path, "--workers", workers)))
+    ways = [(1, 1, run), (2, 2, run), (2, 1, run_twice_at_once)]
+    turns = tuple(_Turns([], []) for _ in ways)
+    for turn in range(TURNS * bench.rounds):
+        for (count, workers, timed), own in zip(ways, turns, strict=True):
+            with cores(count, skipping=turn % 2 if count == 1 else 0):
+                own.start.append(timed(bench.extract(bench.inputs.page().path, "--workers", workers)))
+                own.whole.append(timed(bench.extract(source.path, "--workers", workers)))
     return turns
 
 

@@ -1,4 +1,4 @@
-"""How loops are compiled, and kept for later runs. All that relies on numba's internals is here."""
+"""How loops are compiled, and kept for later runs. This and `lanes` rely on numba's internals."""
 
 import atexit
 import logging
