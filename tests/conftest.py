@@ -14,7 +14,8 @@ from kephex_es.engine import Address, connect, path
 from support import engines
 from support.proxy import Proxy
 
-_ONCE = {"own_engine", "secured_engine", "cluster"}
+_ONCE = {"own_engine", "secured_engine", "cluster", "page"}
+"""The page sees only the JSON API, whose own tests are repeated."""
 
 
 def pytest_collection_modifyitems(items):
