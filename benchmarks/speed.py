@@ -7,6 +7,7 @@ DATA holds the collections that docs/speed.md lists. It needs Linux, to confine 
 """
 
 import argparse
+import compileall
 import platform
 import sys
 import tempfile
@@ -17,6 +18,7 @@ from pathlib import Path
 
 import psutil
 
+import kephex_es
 from timings import costs, extracting, loading, querying, readers, scaling
 from timings.bench import Bench
 from timings.inputs import Inputs
@@ -64,6 +66,7 @@ def machine() -> str:
 
 def main() -> None:
     arguments = parse()
+    compileall.compile_dir(kephex_es.__path__[0], quiet=1)  # as pip does, though not for an editable install
     with ExitStack() as cleanup:
         folder = (arguments.keep or Path(cleanup.enter_context(tempfile.TemporaryDirectory()))) / str(arguments.scale)
         folder.mkdir(parents=True, exist_ok=True)
