@@ -212,3 +212,15 @@ def test_another_encoding_is_never_guessed(load):
 @pytest.mark.parametrize("content", ["", "\n\n", "[]"])
 def test_an_empty_file_has_no_records(load, content):
     assert load("a.json", content).records == []
+
+
+@pytest.mark.parametrize("beside", [WARNINGS, {"errors": WARNINGS["warnings"]}, {"meta": WARNINGS}])
+def test_warnings_do_not_take_the_place_of_a_single_record(load, beside):
+    assert load("a.json", json.dumps({"data": {"id": "1", "text": "Pumps"}} | beside)).only.text == "Pumps"
+    with pytest.raises(SourceError, match="--text-field"):
+        load("a.json", json.dumps({"data": {"shop": {"reviews": {"nodes": RECORDS}}}} | beside))
+
+
+def test_sections_that_describe_themselves_are_no_records(load):
+    reply = {"meta": {"description": "An export"}, "data": {"description": "All reviews", "items": RECORDS}}
+    assert load("a.json", json.dumps(reply)).fields == RECORDS

@@ -61,6 +61,8 @@ def test_markdown_loses_its_markup_and_keeps_its_front_matter(load):
         ('See <iframe src="x" /><Button/>this.', "See this."),
         ('Watch <iframe src="x">this.', "Watch this."),
         ("Press <button>OK</button>it.", "Press it."),
+        ('Strip it.\n\n<script>\ns.replace(/<!--/g, "")\n</script>', "Strip it."),
+        ('Put <script> last.\n\nSo:\n\n<script src="a.js"></script>', "Put <script> last.\n\nSo:"),
     ],
 )
 def test_a_tag_that_markdown_never_closes_does_not_take_the_rest(load, written, read):
@@ -85,6 +87,7 @@ def test_a_tag_that_markdown_never_closes_does_not_take_the_rest(load, written, 
         '<div><svg><title>Icon</title><path d="M0"/></div><p>Heat pumps.</p>',
         "<title>The <title> tag</title><p>Heat pumps.</p>",
         "<!-- <button>Old --><p>Heat pumps.</p>",
+        '<style><!--\np {margin: 0}</style><iframe src="x"/><p>Heat pumps.</p>',
         "<svg><svg></svg><text>Logo</text></svg><p>Heat pumps.</p>",
         '<script>write("<script>")</script><p>Heat pumps.</p>',
         "<p>Heat pumps.</p><script>window.data = {",

@@ -230,6 +230,8 @@ def test_where_a_note_looks_like_a_header_the_error_names_both(load, rows):
         ("Review", "Comment", "{}"),
         ("Content", "user,opinion", "Ann,{}"),
         ("Summary", "user,opinion", "Ann,{}"),
+        ("Summary\nExported 2024-01-02", "user,opinion", "Ann,{}"),
+        ("Content\nAll that came in\nBy Ann", "day,user,opinion", "2024-01-01,Ann,{}"),
         ("Description,All that came in", "user,opinion", "Ann,{}"),
         ("Title,Survey\nDescription,All that came in", "user,opinion", "Ann,{}"),
     ],
@@ -248,7 +250,12 @@ def test_a_note_with_a_usual_name_is_not_silently_the_header_of_a_narrow_table(l
 
 @pytest.mark.parametrize("name", ["a.csv", "a.xlsx"])
 @pytest.mark.parametrize(
-    "top", ["Nr,At,Rate us,,Comment\n,,Speed,Price,Open", "Nr,At,Speed,Price,Comment\n,,,,Open-Ended Response"]
+    "top",
+    [
+        "Nr,At,Rate us,,Comment\n,,Speed,Price,Open",
+        "Nr,At,Speed,Price,Comment\n,,,,Open-Ended Response",
+        "Nr,At,Speed,Price,Comment\n,,Response,Response,Other (please specify)",
+    ],
 )
 def test_the_second_header_row_of_a_survey_is_skipped_and_named(load, name, top):
     content = f"{top}\n1,9:00,4,5,Quiet\n2,9:30,1,2,Loud"
@@ -256,6 +263,11 @@ def test_the_second_header_row_of_a_survey_is_skipped_and_named(load, name, top)
     result = load(name, workbook(one=rows) if name.endswith("xlsx") else content)
     assert (result.texts, result.rejects) == (["Quiet", "Loud"], [])
     assert ":2, a row of subheadings" in result.said
+
+
+def test_a_column_of_counts_may_have_a_hash_in_its_name(load):
+    with pytest.raises(SourceError, match="'# Likes', 'Author', 'Notes'"):
+        load("a.csv", "# Likes,Author,Notes\n1,Ann,Pumps are quiet.\n2,Bo,Panels need sun.")
 
 
 def test_a_named_text_field_settles_which_row_is_the_header(load):

@@ -40,9 +40,15 @@ class _Reading(NamedTuple):
         width = len(self.labels)
         return self.header.known, width > 1, sum(len(cells) == width for cells in self.rows), width
 
-    def splits_evenly(self, start: int) -> bool:
-        """Whether the rows from `start` have like numbers of cells, with none of the spaces that prose has."""
-        rows = self.rows[start : start + _ENOUGH_ROWS]
+    @property
+    def is_titled_table(self) -> bool:
+        """Whether what seems the name of a single column may be the title of a wider table.
+
+        The rows under it then have like numbers of cells, with none of the spaces that prose has.
+        """
+        if self.header.rival is None:
+            return False
+        rows = self.rows[max(self.header.rival, self.header.position) :][:_ENOUGH_ROWS]
         is_even = len(rows) > 1 and all(len(cells) == len(rows[0]) > 1 for cells in rows)
         return is_even and not any(cell.startswith(" ") for cell in rows[0])
 
@@ -78,12 +84,7 @@ def _best_reading(source: Input) -> _Reading:
         sample = list(islice((cells for cells in parsed if "".join(cells).strip()), HEADER_WITHIN))
         readings.append(_Reading(separator, find_header(sample, source.options), sample))
     best = max(readings, key=lambda reading: reading.fit)
-    if len(best.labels) > 1:
-        return best
-    under_title = (  # what seems the name of a single column may be the title of a wider table
-        each for each in readings if each.header.rival is not None and each.splits_evenly(best.header.position + 1)
-    )
-    return next(under_title, best)
+    return best if len(best.labels) > 1 else next((each for each in readings if each.is_titled_table), best)
 
 
 class _Parser:
@@ -94,6 +95,7 @@ class _Parser:
         self._separator = reading.separator
         self._labels = labels_of(reading.labels)
         self._width = len(reading.labels)
+        self._is_one_column = self._width == 1 and not reading.is_titled_table
         self._padded = self._width > 1 and all(label.startswith(" ") for label in reading.labels[1:])
         self._stream = source.lines()
         self._put_back: deque[str] = deque()
@@ -110,7 +112,7 @@ class _Parser:
                 cells = self._quoted(taken) if '"' in line else self._split(line)
                 for each in taken:
                     self._source.check_decoded(each)
-                if self._width == 1 and self._separator != _NO_SEPARATOR and labels_of(cells) == self._labels:
+                if self._is_one_column and self._separator != _NO_SEPARATOR and labels_of(cells) == self._labels:
                     self._separator = _NO_SEPARATOR  # the notes above a single column have one, but its rows do not
                 yield origin, cells
             except BadRecordError as error:

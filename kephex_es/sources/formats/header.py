@@ -18,7 +18,10 @@ _FIGURE = re.compile(r"(?!(19|20)\d\d$)[-+$€£]?\d[\d.,:/ -]*$")
 _COMMENT = re.compile("# (?!of )")
 _NOTE_KEYS = ("description", "summary")
 """Usual names for text that are as usual above a table."""
-_SURVEY_SUBHEADING = "Open-Ended Response"
+_OPEN_QUESTION = "Open-Ended Response"
+_CLOSED_QUESTIONS = {"Response", "Other (please specify)"}
+"""SurveyMonkey's subheadings. These two may be answers as well."""
+_LINES_UNDER_TITLE = 3
 
 
 class Header(NamedTuple):
@@ -93,7 +96,8 @@ def _is_note(row: _Row, table: list[_Row]) -> bool:
     """A comment, or "Summary" or "Description,<prose>" where the table plainly starts further down."""
     key, below = row.labels.get(0, ""), table[row.position + 1 :]
     if _COMMENT.match(key):
-        return not row.known
+        heads_figures = bool(below) and below[0].kinds.get(0) is _Kind.FIGURE and below[0].width == row.width > 1
+        return not (row.known or heads_figures)  # "# Likes"
     if fold(key) not in _NOTE_KEYS or not below:
         return False
     if row.width == 1:
@@ -117,11 +121,11 @@ def _likelier_header(header: _Row, table: list[_Row], written: list[_Row]) -> in
 
 
 def _equal_header(header: _Row, table: list[_Row], columns: set[int]) -> int | None:
-    """The next row, if it would do as a header and the one usual name above it may be a title, as "Content" may."""
+    """A row just below that would do as a header, if the one usual name above may be a title, as "Content" may."""
     below = table[header.position + 1 :]
     if not below or header.known > 1 or "text" in map(fold, header.labels.values()):
         return None
-    row = below[0]
+    row = next((row for row in below[: _LINES_UNDER_TITLE + 1] if row.fills(columns)), below[0])
     if _is_data(row, table) or row.labels == header.labels:
         return None
     is_title = len(header.kinds) == 1 and _heads_text(row, [], table)
@@ -134,7 +138,9 @@ def _has_subheadings(header: _Row, table: list[_Row]) -> bool:
     if not (below := table[header.position + 1 :]) or 0 in below[0].kinds or below[0].has_figure:
         return False
     parts = {at for at in below[0].kinds if _holds(below[1:], at, _Kind.FIGURE)}
-    return _SURVEY_SUBHEADING in below[0].labels.values() or any(at - 1 in parts for at in parts - header.kinds.keys())
+    labels = set(below[0].labels.values())
+    is_survey = _OPEN_QUESTION in labels or ("Response" in labels and labels <= _CLOSED_QUESTIONS)
+    return is_survey or any(at - 1 in parts for at in parts - header.kinds.keys())
 
 
 def _columns_in_use(table: list[_Row]) -> set[int]:

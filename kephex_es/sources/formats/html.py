@@ -6,7 +6,6 @@ from collections import defaultdict
 from contextlib import suppress
 from dataclasses import replace
 from itertools import accumulate, chain
-from operator import itemgetter
 from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser
@@ -19,10 +18,10 @@ DEEPEST = 5_000
 
 _OPAQUE = "script, style, noscript, template, svg, math, iframe, object, select, button, textarea"
 _ATTRIBUTES = r"""[\s/](?:[^<>=]++|="[^"]*+"|='[^']*+'|=){0,500}+"""
-_OPAQUE_TAG = re.compile(
-    rf"<!--.*?(?:-->|\Z)|<(/?)(title|{_OPAQUE.replace(', ', '|')})({_ATTRIBUTES})?>", re.IGNORECASE | re.DOTALL
-)
-"""Or a comment, in which tags do not count."""
+_OPAQUE_TAG = re.compile(rf"<(/?)(title|{_OPAQUE.replace(', ', '|')})({_ATTRIBUTES})?>", re.IGNORECASE)
+_TAG_OR_COMMENT = re.compile(rf"<!--.*?(?:-->|\Z)|{_OPAQUE_TAG.pattern}", re.IGNORECASE | re.DOTALL)
+_RAW = ("script", "style", "textarea", "title")
+"""In these, nothing starts a comment."""
 _QUOTING = ("script", "style", "title")
 """These may mention their own tag."""
 _LEFT_OPEN = ("script", "style", "svg", "math")
@@ -88,7 +87,7 @@ def parse(html: str, is_prose: bool = False) -> Any:
 def _mended(html: str, is_prose: bool) -> str:
     """The parser would put all that follows an unclosed tag in its element, and so out of the text."""
     pieces, done = [], 0
-    for tag in _unclosed(html):
+    for tag in _unclosed(html, is_prose):
         name, end = tag[2].lower(), tag.end()
         if tag[0].endswith("/>"):
             mended = ""
@@ -103,17 +102,18 @@ def _mended(html: str, is_prose: bool) -> str:
     return "".join(pieces) + html[done:]
 
 
-def _unclosed(html: str) -> list[re.Match[str]]:
-    """The opaque tags that no end tag of their own follows, XHTML's ``<script/>`` among them."""
+def _unclosed(html: str, is_prose: bool) -> list[re.Match[str]]:
+    """The opaque tags, outside comments, that no end tag of their own follows. XHTML's ``<script/>`` is one."""
     waiting: defaultdict[str, list[re.Match[str]]] = defaultdict(list)
-    unclosed = []
-    for tag in filter(itemgetter(2), _OPAQUE_TAG.finditer(html)):
-        name = tag[2].lower()
+    unclosed, at = [], 0
+    while tag := (_OPAQUE_TAG if any(map(waiting.get, _RAW)) else _TAG_OR_COMMENT).search(html, at):
+        at, name = tag.end(), (tag[2] or "").lower()
+        starts_block = is_prose and html[tag.start() - 1] == "\n"  # so the one that waits was only mentioned
         if tag[1]:
             del waiting[name][-1:]
-        elif tag[0].endswith("/>"):
+        elif name and tag[0].endswith("/>"):
             unclosed.append(tag)
-        elif not (name in _QUOTING and waiting[name]):
+        elif name and (starts_block or not (name in _QUOTING and waiting[name])):
             waiting[name].append(tag)
     return sorted(chain(unclosed, *waiting.values()), key=re.Match.start)
 

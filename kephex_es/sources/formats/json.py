@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from kephex_es.documents import Reject
 from kephex_es.sources import limits
-from kephex_es.sources.fields import choose, fold
+from kephex_es.sources.fields import TEXT_NAMES, choose, fold, paths_in
 from kephex_es.sources.formats.jsonl import LENIENT, NOT_AN_OBJECT, after_gap, excerpt, reason
 from kephex_es.sources.limits import BadRecordError
 from kephex_es.sources.records import Row
@@ -20,6 +20,7 @@ _REMARKS = ("description", "summary", "message", "comment")
 _DIAGNOSTICS = {"warnings", "errors", "meta", "metadata"}
 """Lists and sections that hold the records only where there are no others."""
 _LONGEST_STATUS = 30
+_DEEPEST_DATA = 8
 _STRUCTURE = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?|[\[\]{}]')
 
 
@@ -37,8 +38,7 @@ class _Wrapped(NamedTuple):
 
     @property
     def is_diagnostic(self) -> bool:
-        steps = [map(fold, path.split(".")) for paths in self.lists for path in paths]
-        return bool(steps) and all(map(_DIAGNOSTICS.intersection, steps))
+        return bool(self.lists) and all(_is_diagnostic(path) for paths in self.lists for path in paths)
 
 
 def rows(source: Input) -> Iterator[Row]:
@@ -57,7 +57,7 @@ def rows(source: Input) -> Iterator[Row]:
                 raise BadRecordError(reason(value))
             if in_array:
                 yield _row(origin, value)
-            elif not (wrapped := _unwrapped(value, source)).records:
+            elif not (wrapped := _unwrapped(value, source)).records or (wrapped.is_diagnostic and _has_data(value)):
                 if position == 1 and not window.next_character():
                     _mention_lists(value, source)
                 yield _row(origin, value)
@@ -90,7 +90,8 @@ def _unwrapped(value: Any, source: Input, path: str = "") -> _Wrapped:
         return _Wrapped([])
     choice = choose(value, source.options)
     has_text = _has_text(value, source)
-    if len(value) > 1 and not has_text and all(_has_text(item, source) for item in value.values()):
+    is_keyed = len(value) > 1 and not has_text and all(_has_text(item, source) for item in value.values())
+    if is_keyed and not _WRAPPERS.union(_DIAGNOSTICS).issuperset(map(fold, value)):
         return _Wrapped(
             [item if choose(item, source.options).id in item else {"id": key} | item for key, item in value.items()]
         )
@@ -103,7 +104,7 @@ def _unwrapped(value: Any, source: Input, path: str = "") -> _Wrapped:
     is_envelope = not is_named and all(name in lists or _is_status(name, value.get(name)) for name in choice.texts)
     wrapping = {key for key in value if not (has_text or is_named) or (is_described and fold(key) in _WRAPPERS)}
     wrapped = [key for key in lists if key in wrapping or (is_envelope and _have_ids(value[key], source))]
-    if main_lists := [key for key in wrapped if fold(key) not in _DIAGNOSTICS]:
+    if main_lists := [key for key in wrapped if not _is_diagnostic(key)]:
         found = _joined(value, main_lists, path)
         return found._replace(unread=[path + key for key in wrapped if key not in main_lists])
     inner = [] if is_named else [key for key in value if is_envelope or key in wrapping]
@@ -140,6 +141,16 @@ def _mention_paths(wrapped: _Wrapped, source: Input) -> None:
         source.notify(f"Reading the records under {' and '.join(map(repr, paths))}.")
     for path in wrapped.unread:
         source.notify(f"Left {path!r} unread. If it holds documents, pass just that part.")
+
+
+def _is_diagnostic(path: str) -> bool:
+    return not _DIAGNOSTICS.isdisjoint(map(fold, path.split(".")))
+
+
+def _has_data(reply: dict[str, Any]) -> bool:
+    """Whether one of its sections has text, apart from warnings and the like."""
+    paths = (path for path in paths_in(reply, _DEEPEST_DATA) if "." in path and not _is_diagnostic(path))
+    return any(fold(step) in TEXT_NAMES for path in paths for step in path.split(".")[1:])
 
 
 def _is_status(name: str, value: Any) -> bool:

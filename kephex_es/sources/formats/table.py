@@ -36,7 +36,7 @@ def records(lines: Iterable[Line], source: Input) -> Iterator[Row]:
     other = f"{rival[0]} ({_quoted(rival[1])})" if rival and not isinstance(rival, Reject) else ""
     if not header.known:
         problem = str(MissingFieldError.among(columns.names, "text", options))
-        hint = f". If the header is {other}, make it the first row and name every column"
+        hint = f". The header may also be {other}, and that option may name one of its fields"
         raise MissingFieldError(problem + hint if other else problem)
     if other:
         raise MissingFieldError(
