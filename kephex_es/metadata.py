@@ -5,6 +5,7 @@ value is copied to a *column* for its kind: ``"issued": "2021-04-05"`` to ``keph
 ``"issued": "spring"`` to ``kephex.keyword.issued``.
 """
 
+import math
 import re
 from collections.abc import Collection, Iterator
 from datetime import UTC, datetime
@@ -21,7 +22,9 @@ LONGEST_VALUE = 1000
 _EXACT_INTEGERS = 2**53
 _SHORTEST_VECTOR = 64
 
-_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]{1,20})?")
+_INTEGER = re.compile(r"-?(0|[1-9][0-9]{0,15})")
+_FLOAT = re.compile(r"-?((0|[1-9][0-9]{0,14})?\.[0-9]{1,20}([eE][-+]?[0-9]{1,3})?|[1-9][eE][-+][0-9]{1,3})")
+"""Codes such as 12E3 have neither a point nor a signed exponent."""
 _NUMBERING = re.compile(r"((?<![a-z])(version|release|revision)|(^|\.)(section|chapter|clause))s?[ _-]?(no|number)?$")
 """The name of a field in which 3.10 is not 3.1."""
 _MONTH = re.compile(r"[12][0-9]{3}-(0[1-9]|1[0-2])")
@@ -42,9 +45,9 @@ def typed(name: str, value: str | float | bool) -> tuple[Kind, Any]:
         return ("keyword", str(value)) if isinstance(value, int) and abs(value) > _EXACT_INTEGERS else ("number", value)
     if value >= ":":  # it starts with neither a digit nor a sign
         return "keyword", value
-    if _NUMBER.fullmatch(value):
-        if "." not in value:
-            return "number", int(value)
+    if _INTEGER.fullmatch(value):
+        return typed(name, int(value))
+    if _FLOAT.fullmatch(value) and math.isfinite(float(value)):
         is_ambiguous = value.endswith("0") and not float(value).is_integer() and is_numbering(name)
         return ("keyword", value) if is_ambiguous else ("number", float(value))
     if _MONTH.fullmatch(value):

@@ -1,6 +1,8 @@
 """The calendar: the span that a written date covers, and the periods of a timeline."""
 
+import math
 import re
+from bisect import bisect_left
 from datetime import UTC, date, datetime, timedelta
 
 from kephex_es.queries.results import Interval
@@ -10,6 +12,7 @@ DAY = 86_400_000
 
 DAYS: dict[Interval, int] = {"day": 1, "week": 7, "month": 30, "quarter": 91, "year": 365}
 _MONTHS: dict[Interval, int] = {"month": 1, "quarter": 3, "year": 12}
+_YEARS = range(1000, 3000)
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _CALENDAR_DATE = re.compile(r"([0-9]{4})(?:-([0-9]{1,2})(?:-([0-9]{1,2}))?)?")
 
@@ -27,6 +30,16 @@ def span(text: str) -> tuple[int, int] | None:
     except ValueError, OverflowError:
         pass
     return None
+
+
+def years(gte: float = -math.inf, lt: float = math.inf) -> dict[str, int]:
+    """The bounds of the numbers that may be years, and begin from the moment `gte` and before the moment `lt`."""
+    first, end = (_YEARS.start + bisect_left(_YEARS, moment, key=new_year) for moment in (gte, lt))
+    return {"gte": first, "lt": end}
+
+
+def new_year(year: int) -> int:
+    return _moment(datetime(year, 1, 1))
 
 
 def end_of(start: int, interval: Interval) -> int:

@@ -5,13 +5,11 @@ from struct import Struct
 
 from kephex_es.errors import UsageError
 from kephex_es.metadata import Kind
-from kephex_es.queries import counting, dates
-from kephex_es.queries.results import Facets, Interval, Period, Timeline, Value
+from kephex_es.queries import counting, dates, timelines
+from kephex_es.queries.results import Facets, Interval, Value
 from kephex_es.queries.selection import Selection
 from kephex_es.queries.target import Json, Target
 
-_READABLE_PERIODS = 60
-_MOST_PERIODS = 20_000
 _NARROW = {"float": Struct("f"), "half_float": Struct("e")}
 _MOST_PLACES = 50
 
@@ -32,7 +30,7 @@ def facets(
     columns = [(field, kind, column) for field in fields or () for kind, column in target.counted(field).items()]
     also = {f"field{place}": _value_count(kind, column, size) for place, (_, kind, column) in enumerate(columns)}
     if timeline:
-        also["dates"] = {"stats": {"field": _date_column(target, timeline)}}
+        also |= timelines.extent(target, timeline)
     found = counting.leading(target, selection, size, distinctive, also)
 
     values: dict[str, Counter[str]] = {field: Counter() for field in fields or ()}
@@ -46,7 +44,7 @@ def facets(
         found.facets,
         error_bound,
         {field: [Value(*pair) for pair in counts.most_common(size)] for field, counts in values.items()},
-        _timeline(target, selection, timeline, interval, found.aggregations["dates"]) if timeline else None,
+        timelines.timeline(target, selection, timeline, interval, found.aggregations) if timeline else None,
     )
 
 
@@ -68,28 +66,3 @@ def _as_given(number: float, precision: Struct) -> float:
     """The shortest number that is stored as this one: the engine reports a ``float`` of 9.99 as 9.989999771118164."""
     shorter = (round(number, places) for places in range(_MOST_PLACES))
     return next((short for short in shorter if precision.pack(short) == precision.pack(number)), number)
-
-
-def _date_column(target: Target, field: str) -> str:
-    if column := target.counted(field).get("date"):
-        return column
-    dated = sorted(name for name, kinds in target.layout.columns.items() if "date" in kinds)
-    advice = f"These do: {', '.join(dated)}." if dated else "Dates are recognised when written like 2021-04-05."
-    raise UsageError(f"The field {field!r} holds no dates. {advice}")
-
-
-def _timeline(target: Target, selection: Selection, field: str, interval: Interval | None, extent: Json) -> Timeline:
-    if not extent["count"]:
-        return Timeline(field, interval or "month", [])
-    days = (extent["max"] - extent["min"]) / dates.DAY
-    if interval is None:
-        interval = next((name for name, length in dates.DAYS.items() if days / length <= _READABLE_PERIODS), "year")
-    if days / dates.DAYS[interval] > _MOST_PERIODS:
-        raise UsageError(f"The dates in {field!r} span over {_MOST_PERIODS:,} {interval}s. Choose a longer interval.")
-    histogram = {"field": _date_column(target, field), "calendar_interval": interval}
-    _, results = counting.count(target, selection.query(), {"periods": {"date_histogram": histogram}})
-    periods = [
-        Period(dates.day_of(bucket["key"]), dates.day_of(dates.end_of(bucket["key"], interval)), bucket["doc_count"])
-        for bucket in results["periods"]["buckets"]
-    ]
-    return Timeline(field, interval, periods)

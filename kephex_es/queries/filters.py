@@ -17,6 +17,8 @@ Where = str | Iterable[str] | Mapping[str, Any]
 
 _CONDITION = re.compile(r"(.+?)(>=|<=|!=|==?|>|<)(.*)", re.DOTALL)
 _BOUNDS = {">=": "gte", ">": "gt", "<=": "lte", "<": "lt"}
+_REST_OF_DATE = "(-[0-9]{2}){0,2}(T[0-9]{2}:.*)?"
+_LONG_INTEGER, _NUMBERING = "-?[1-9][0-9]{15,}", r"[0-9]+\.[0-9].*"
 _EXPECTED = {"number": "a number", "date": "a date such as 2021, 2021-04 or 2021-04-05", "boolean": "true or false"}
 
 
@@ -69,18 +71,18 @@ def _equal(target: Target, field: str, written: str) -> list[Json]:
     """A clause for each of the field's columns that could hold this value."""
     value = written.strip()
     if target.has_overflowed(field):
-        return [{"terms": {OVERFLOW: [metadata.overflow_term(field, value)]}}]
+        return [_overflowed(field, value)]
     columns = target.columns(field)
     clauses: list[Json] = []
     if "keyword" in columns:
+        if len(value) > (most := target.layout.mapped[columns["keyword"]].get("ignore_above", math.inf)):
+            raise UsageError(f"The mapping of {field!r} has ignore_above, so no value over {most} characters is found.")
         clauses.append({"terms": {columns["keyword"]: sorted({written, value})}})
     number = _number(value)
-    is_text = metadata.typed(field, value)[0] != "number"
-    is_code = "keyword" in columns and is_text and value != str(number)  # 007 is not 7
-    if "number" in columns and number is not None and not is_code:
+    if "number" in columns and number is not None and not ("keyword" in columns and _is_code(field, value, number)):
         clauses.append({"terms": {columns["number"]: [number]}})
     if "date" in columns and (span := dates.span(value)):
-        clauses.append(_dated(columns["date"], gte=span[0], lt=span[1]))
+        clauses += _dated(target, field, gte=span[0], lt=span[1])
     if "boolean" in columns and value.lower() in ("true", "false"):
         clauses.append({"term": {columns["boolean"]: value.lower() == "true"}})
     if not clauses:
@@ -88,35 +90,52 @@ def _equal(target: Target, field: str, written: str) -> list[Json]:
     return clauses
 
 
+def _is_code(field: str, value: str, number: float) -> bool:
+    """007 is not 7, and a long integer is not the double nearest to it."""
+    return metadata.typed(field, value)[0] != "number" and (value != str(number) or number != float(number))
+
+
+def _overflowed(field: str, value: str) -> Json:
+    term = metadata.overflow_term(field, value)
+    if ":" in value or not dates.span(value):
+        return {"terms": {OVERFLOW: [term]}}
+    return {"regexp": {OVERFLOW: re.sub(r"\W", r"\\\g<0>", term) + _REST_OF_DATE}}
+
+
 def _compared(target: Target, field: str, operator: str, value: str) -> list[Json]:
     columns = {kind: column for kind, column in target.columns(field).items() if kind in ("number", "date")}
+    if ("number" in columns or not columns) and (odd := _number_held_as_text(target, field)):
+        raise UsageError(f"The field {field!r} holds {odd!r} as text, so it cannot take {operator}. Use = or !=.")
     if not columns:
         raise UsageError(f"The field {field!r} holds no numbers or dates, so it cannot take {operator}. Use = or !=.")
-    if "number" in columns and (odd := _numbering_in(target, field)):
-        raise UsageError(f"The field {field!r} holds {odd!r}, which is no number, so it cannot take {operator}. Use =.")
     clauses: list[Json] = []
     if "number" in columns and (number := _number(value)) is not None:
         clauses.append({"range": {columns["number"]: {_BOUNDS[operator]: number}}})
     if "date" in columns and (span := dates.span(value)):
         start, end = span
         bounds = {">=": {"gte": start}, ">": {"gte": end}, "<=": {"lt": end}, "<": {"lt": start}}
-        clauses.append(_dated(columns["date"], **bounds[operator]))
+        clauses += _dated(target, field, **bounds[operator])
     if not clauses:
         raise _unfit(field, value, columns)
     return clauses
 
 
-def _numbering_in(target: Target, field: str) -> str | None:
-    """A value such as 3.10 or 3.1.2, which a comparison of numbers would pass over."""
-    if not (metadata.is_numbering(field) and (column := target.columns(field).get("keyword"))):
+def _number_held_as_text(target: Target, field: str) -> str | None:
+    """A value that a comparison would pass over: an integer too long for a double, or a version such as 3.10."""
+    if target.layout.enriched or not (column := target.columns(field).get("keyword")):
         return None
-    values = {"terms": {"field": column, "include": r"[0-9]+\.[0-9].*", "size": 1}}
+    odd = f"{_LONG_INTEGER}|{_NUMBERING}" if metadata.is_numbering(field) else _LONG_INTEGER
+    values = {"terms": {"field": column, "include": odd, "size": 1}}
     buckets = target.search({"size": 0, "aggs": {"values": values}})["aggregations"]["values"]["buckets"]
     return buckets[0]["key"] if buckets else None
 
 
-def _dated(column: str, **bounds: int) -> Json:
-    return {"range": {column: {**bounds, "format": "epoch_millis"}}}
+def _dated(target: Target, field: str, **bounds: int) -> list[Json]:
+    """For the dates, and any bare years among them, from the moment `gte` and before the moment `lt`."""
+    clauses: list[Json] = [{"range": {target.columns(field)["date"]: {**bounds, "format": "epoch_millis"}}}]
+    if column := target.bare_years(field):
+        clauses.append({"range": {column: dates.years(**bounds)}})
+    return clauses
 
 
 def _number(text: str) -> float | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from unicodedata import normalize
 
 from kephex_es import languages
 from kephex_es.errors import UsageError
@@ -10,6 +11,8 @@ from kephex_es.queries.target import Json, Target, any_of, several
 
 LONGEST_QUERY = 1_000
 """In characters. Longer text could pass the engine's limit on clauses."""
+_LONGEST_IN_EACH_FORM = 100
+"""Decomposed, Korean has three times the clauses."""
 _ENOUGH = "3<-25%"
 
 
@@ -58,8 +61,11 @@ def _matching(target: Target, text: str) -> Json:
 
 
 def _words(text: str, fields: list[str]) -> Json:
-    words = {"query": text, "fields": fields, "type": "cross_fields", "minimum_should_match": _ENOUGH}
-    return {"multi_match": words | {"lenient": True}}
+    """The engine takes "é" and "e" with a separate accent for different letters, so both are sought."""
+    others = [normalize(form, text) for form in ("NFC", "NFD")] if len(text) <= _LONGEST_IN_EACH_FORM else []
+    how = {"fields": fields, "type": "cross_fields", "minimum_should_match": _ENOUGH, "lenient": True}
+    clauses = [{"multi_match": {"query": form, **how}} for form in dict.fromkeys([text, *others])]
+    return {"dis_max": {"queries": clauses}} if clauses[1:] else clauses[0]
 
 
 def _within(nest: str | None, clause: Json) -> Json:

@@ -85,6 +85,10 @@ class Target:
             advice = f"Its fields are: {', '.join(sorted(known)[:30])}." if known else "It has only titles and text."
         raise NotFoundError(f"The index {self.name!r} has no field {field!r} to filter or count. {advice}")
 
+    def bare_years(self, field: str) -> str | None:
+        """Among dates, 2021 is a year, but it is held as a number. This is where, if the field has any."""
+        return None if self.layout.enriched else self.columns(field).get("number")
+
     def counted(self, field: str) -> dict[Kind, str]:
         """The `columns` of a field whose values are to be counted."""
         columns = self.columns(field)

@@ -175,6 +175,15 @@ def test_a_number_is_counted_as_it_was_written(index, connection, kind):
     assert [hit.id for hit in index.search(where="price=9.99").hits] == ["9.99"]
 
 
+def test_a_value_that_the_mapping_ignores_is_not_sought_in_vain(index, connection):
+    document = {"text": "Tidal power.", "url": "a" * 11}
+    one_document(connection, index.name, document, url={"type": "keyword", "ignore_above": 10})
+    index.enrich()
+    assert index.search(where="url=" + "a" * 10).total == 0
+    with pytest.raises(KephexError, match="no value over 10 characters"):
+        index.search(where="url!=" + "a" * 11)
+
+
 def test_an_index_whose_meta_the_user_replaced_is_enriched_again(index, connection):
     fill(connection, index.name, ARTICLES[:5])
     index.enrich()

@@ -98,7 +98,7 @@ def test_a_timeline_has_every_period(news, stored):
 def test_the_interval_follows_the_span(news):
     assert news.facets(timeline="date").timeline.interval == "month"
     days = [Period("2021-04-05", "2021-04-06", 20), Period("2021-04-06", "2021-04-07", 20)]
-    assert news.facets(timeline="issued").timeline.periods == days
+    assert news.facets(where="issued=2021-04", timeline="issued").timeline.periods == days
     assert news.facets("zzzz", timeline="date").timeline.periods == []
 
 

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from kephex_es.errors import NotFoundError, UsageError
 from kephex_es.queries import dates
+from kephex_es.queries.results import Period
 
 
 @pytest.mark.parametrize(
@@ -32,7 +33,7 @@ from kephex_es.queries import dates
         ({"date": date(2025, 3, 4)}, lambda r: r["date"] == "2025-03-04"),
         ("issued=spring", lambda r: r["issued"] == "spring"),
         ("issued=2021", lambda r: r["issued"] != "spring"),
-        ("issued<=2021-04-05", lambda r: r["issued"] == "2021-04-05T23:30:00Z"),
+        ("issued<=2021-04-05", lambda r: r["issued"] in ("2021-04-05T23:30:00Z", 2021)),
         ("issued>2021-04-06T01:30:00+02:00", lambda r: r["issued"] == "2021-04-06"),
     ],
 )
@@ -80,3 +81,49 @@ def test_a_field_without_a_column_takes_equality_and_is_told_from_a_typo(index):
         index.search(where=f"{rare}>1")
     with pytest.raises(NotFoundError, match="no field 'kye7'"):
         index.search(where="kye7=7")
+
+
+def found(index, where):
+    return {hit.id for hit in index.search(where=where, size=100).hits}
+
+
+def load(index, field, values):
+    index.add([{"id": str(value), "text": "Coral reefs.", field: value} for value in values])
+
+
+def test_numbers_are_compared_however_a_program_wrote_them(index):
+    small = {"0.001", "1e-05", "2.5E-08", ".01", "-1.0E10"}
+    load(index, "p", [*small, "0.5", "1e+16", "1700000000000000", "12E3", "1e+999"])
+    assert found(index, "p<0.05") == small
+    assert found(index, "p>1") == {"1e+16", "1700000000000000"}
+    assert (found(index, "p=0.00001"), found(index, "p=12E3")) == ({"1e-05"}, {"12E3"})
+
+
+def test_integers_too_long_for_a_double_are_told_apart_and_not_compared(index):
+    load(index, "n", [2**53, 2**53 + 1, 7])
+    assert [found(index, {"n": n}) for n in (2**53, 2**53 + 1)] == [{str(2**53)}, {str(2**53 + 1)}]
+    with pytest.raises(UsageError, match=f"holds '{2**53 + 1}' as text"):
+        found(index, "n>0")
+
+
+def test_a_bare_year_among_dates_stands_for_its_first_day(index):
+    load(index, "issued", [2025, "2019", "2020", "2020-06", "2021-06-01", 0])
+    assert found(index, "issued>=2020-01-01") == {"2020", "2020-06", "2021-06-01", "2025"}
+    assert found(index, "issued>2020-01-01") == {"2020-06", "2021-06-01", "2025"}
+    assert found(index, "issued<2020-01") == {"2019"}
+    assert found(index, "issued<=2020-06") == {"2019", "2020", "2020-06"}
+    assert (found(index, "issued=2020"), found(index, "issued=2020-06")) == ({"2020", "2020-06"}, {"2020-06"})
+    years = index.facets(timeline="issued", interval="year").timeline.periods
+    assert (years[0].start, [period.count for period in years]) == ("2019-01-01", [1, 2, 1, 0, 0, 0, 1])
+    load(index, "issued", [1850])
+    assert index.facets(timeline="issued").timeline.periods[0] == Period("1850-01-01", "1851-01-01", 1)
+    weeks = index.facets(where="issued=2019", timeline="issued", interval="week").timeline.periods
+    assert [(period.start, period.count) for period in weeks] == [("2018-12-31", 1)]
+
+
+def test_a_date_without_a_column_lies_within_its_day_month_and_year(index):
+    index.add([{"id": "wide", "text": "Coral reefs."} | {f"key{n}": n for n in range(200)}])
+    load(index, "seen (UTC)", ["2025", "2025-03-04", "2025-03-04T10:00:00Z", "2025-04", "2025-0042"])
+    day = {"2025-03-04", "2025-03-04T10:00:00Z"}
+    assert found(index, "seen (UTC)=2025-03-04") == found(index, "seen (UTC)=2025-03") == day
+    assert found(index, "seen (UTC)=2025") == {"2025", "2025-04", *day}

@@ -1,3 +1,5 @@
+from unicodedata import normalize
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -169,3 +171,13 @@ def test_segments_join_to_the_text(query, text):
     highlighter = Highlighter(query, "en")
     assert "".join(segment.text for segment in highlighter.whole(text)) == text
     assert all(segment.text for segment in highlighter.whole(text) + highlighter.snippet(f"{text} {query}"))
+
+
+@pytest.mark.parametrize("typed", ["NFC", "NFD"])
+def test_accents_are_found_whether_or_not_they_are_composed(index, typed):
+    texts = {"café": "The café culture is a big attraction.", "풍력": "풍력 발전소는 바다에 있습니다."}
+    forms = ("NFC", "NFD")
+    index.add([{"id": word + form, "text": normalize(form, text)} for word, text in texts.items() for form in forms])
+    for word in texts:
+        assert {hit.id for hit in index.search(normalize(typed, word)).hits} == {word + form for form in forms}
+    assert index.search("풍력발전소 " * 16).total == index.search("풍력발전소").total
