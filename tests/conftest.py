@@ -19,10 +19,12 @@ _ONCE = {"own_engine", "secured_engine", "cluster", "page"}
 
 
 def pytest_collection_modifyitems(items):
-    """Mark as `engine` the tests that are worth repeating on each kind of engine."""
+    """Mark as `engine` the tests that are worth repeating on each kind of engine, and mark those of security."""
     for item in items:
         if "engine_url" in item.fixturenames and not _ONCE & set(item.fixturenames):
             item.add_marker(pytest.mark.engine)
+        if "secured_engine" in item.fixturenames:
+            item.add_marker(pytest.mark.secured)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -43,11 +43,11 @@ from kephex_es.analysis.compiling import kernel
 
 @kernel
 def ones(count):
-    return np.ones(count).sum()
+    return np.ones(count)[0] * count
 
 @kernel
 def zeros(count):
-    return np.zeros(count).sum()
+    return np.zeros(count)[0]
 
 for name in sys.argv[1:]:
     print(globals()[name](3), "numba.np.polynomial.polynomial_core" in sys.modules)
