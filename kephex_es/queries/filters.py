@@ -122,10 +122,12 @@ def _compared(target: Target, field: str, operator: str, value: str) -> list[Jso
 
 def _number_held_as_text(target: Target, field: str) -> str | None:
     """A value that a comparison would pass over: an integer too long for a double, or a version such as 3.10."""
-    if target.layout.enriched or not (column := target.columns(field).get("keyword")):
+    odd = [_NUMBERING] if metadata.is_numbering(field) else []
+    if not target.layout.enriched:  # the user's own mapping may hold them as longs
+        odd.append(_LONG_INTEGER)
+    if not (odd and (column := target.columns(field).get("keyword")) and target.layout.can_count(field)):
         return None
-    odd = f"{_LONG_INTEGER}|{_NUMBERING}" if metadata.is_numbering(field) else _LONG_INTEGER
-    values = {"terms": {"field": column, "include": odd, "size": 1}}
+    values = {"terms": {"field": column, "include": "|".join(odd), "size": 1}}
     buckets = target.search({"size": 0, "aggs": {"values": values}})["aggregations"]["values"]["buckets"]
     return buckets[0]["key"] if buckets else None
 

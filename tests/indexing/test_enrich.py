@@ -184,6 +184,14 @@ def test_a_value_that_the_mapping_ignores_is_not_sought_in_vain(index, connectio
         index.search(where="url!=" + "a" * 11)
 
 
+def test_versions_are_not_compared_as_the_numbers_that_the_user_mapped(index, connection):
+    mapped = {"type": "float", "fields": {"raw": {"type": "keyword"}}}
+    one_document(connection, index.name, {"text": "Tidal power.", "version": "3.10"}, version=mapped)
+    index.enrich()
+    with pytest.raises(KephexError, match=r"holds '3\.10'"):
+        index.search(where="version>3.9")
+
+
 def test_an_index_whose_meta_the_user_replaced_is_enriched_again(index, connection):
     fill(connection, index.name, ARTICLES[:5])
     index.enrich()
