@@ -6,7 +6,7 @@ import pytest
 
 from kephex_es import Index, UsageError
 from kephex_es.layout import fields_of
-from support.indices import ARTICLES, fates, matching, stored
+from support.indices import ARTICLES, fates, found, matching, stored
 
 AWKWARD = [
     {"id": "dated", "text": "Solar panels.", "issued": "2021-04-05", "pages": "12", "zip": "007", "open": True},
@@ -34,10 +34,6 @@ def awkward(engine_url, new_index_name):
     with Index(new_index_name(), engine_url) as index:
         assert fates(index.add(AWKWARD)) == (len(AWKWARD), 0, 0, 0)
         yield index
-
-
-def found(index, query="", where=()):
-    return {hit.id for hit in index.search(query, where=where, size=100).hits}
 
 
 def test_every_value_is_kept_through_a_rebuild_and_an_export(awkward, index, connection):

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from kephex_es.errors import NotFoundError, UsageError
 from kephex_es.queries import dates
 from kephex_es.queries.results import Period
+from support.indices import found
 
 
 @pytest.mark.parametrize(
@@ -40,7 +41,7 @@ from kephex_es.queries.results import Period
 def test_a_filter_keeps_what_it_says(news, records, where, holds):
     expected = {record["id"] for record in records if "section" in record and holds(record)}
     assert expected
-    assert {hit.id for hit in news.search(where=where, size=100).hits} == expected
+    assert found(news, where=where) == expected
 
 
 @pytest.mark.parametrize(
@@ -83,10 +84,6 @@ def test_a_field_without_a_column_takes_equality_and_is_told_from_a_typo(index):
         index.search(where="kye7=7")
 
 
-def found(index, where):
-    return {hit.id for hit in index.search(where=where, size=100).hits}
-
-
 def load(index, field, values):
     index.add([{"id": str(value), "text": "Coral reefs.", field: value} for value in values])
 
@@ -94,25 +91,28 @@ def load(index, field, values):
 def test_numbers_are_compared_however_a_program_wrote_them(index):
     small = {"0.001", "1e-05", "2.5E-08", ".01", "-1.0E10"}
     load(index, "p", [*small, "0.5", "1e+16", "1700000000000000", "12E3", "1e+999"])
-    assert found(index, "p<0.05") == small
-    assert found(index, "p>1") == {"1e+16", "1700000000000000"}
-    assert (found(index, "p=0.00001"), found(index, "p=12E3")) == ({"1e-05"}, {"12E3"})
+    assert found(index, where="p<0.05") == small
+    assert found(index, where="p>1") == {"1e+16", "1700000000000000"}
+    assert (found(index, where="p=0.00001"), found(index, where="p=12E3")) == ({"1e-05"}, {"12E3"})
 
 
 def test_integers_too_long_for_a_double_are_told_apart_and_not_compared(index):
     load(index, "n", [2**53, 2**53 + 1, 7])
-    assert [found(index, {"n": n}) for n in (2**53, 2**53 + 1)] == [{str(2**53)}, {str(2**53 + 1)}]
+    assert [found(index, where={"n": n}) for n in (2**53, 2**53 + 1)] == [{str(2**53)}, {str(2**53 + 1)}]
     with pytest.raises(UsageError, match=f"holds '{2**53 + 1}' as text"):
-        found(index, "n>0")
+        found(index, where="n>0")
 
 
 def test_a_bare_year_among_dates_stands_for_its_first_day(index):
     load(index, "issued", [2025, "2019", "2020", "2020-06", "2021-06-01", 0])
-    assert found(index, "issued>=2020-01-01") == {"2020", "2020-06", "2021-06-01", "2025"}
-    assert found(index, "issued>2020-01-01") == {"2020-06", "2021-06-01", "2025"}
-    assert found(index, "issued<2020-01") == {"2019"}
-    assert found(index, "issued<=2020-06") == {"2019", "2020", "2020-06"}
-    assert (found(index, "issued=2020"), found(index, "issued=2020-06")) == ({"2020", "2020-06"}, {"2020-06"})
+    assert found(index, where="issued>=2020-01-01") == {"2020", "2020-06", "2021-06-01", "2025"}
+    assert found(index, where="issued>2020-01-01") == {"2020-06", "2021-06-01", "2025"}
+    assert found(index, where="issued<2020-01") == {"2019"}
+    assert found(index, where="issued<=2020-06") == {"2019", "2020", "2020-06"}
+    assert (found(index, where="issued=2020"), found(index, where="issued=2020-06")) == (
+        {"2020", "2020-06"},
+        {"2020-06"},
+    )
     years = index.facets(timeline="issued", interval="year").timeline.periods
     assert (years[0].start, [period.count for period in years]) == ("2019-01-01", [1, 2, 1, 0, 0, 0, 1])
     load(index, "issued", [1850])
@@ -125,5 +125,5 @@ def test_a_date_without_a_column_lies_within_its_day_month_and_year(index):
     index.add([{"id": "wide", "text": "Coral reefs."} | {f"key{n}": n for n in range(200)}])
     load(index, "seen (UTC)", ["2025", "2025-03-04", "2025-03-04T10:00:00Z", "2025-04", "2025-0042"])
     day = {"2025-03-04", "2025-03-04T10:00:00Z"}
-    assert found(index, "seen (UTC)=2025-03-04") == found(index, "seen (UTC)=2025-03") == day
-    assert found(index, "seen (UTC)=2025") == {"2025", "2025-04", *day}
+    assert found(index, where="seen (UTC)=2025-03-04") == found(index, where="seen (UTC)=2025-03") == day
+    assert found(index, where="seen (UTC)=2025") == {"2025", "2025-04", *day}

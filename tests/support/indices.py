@@ -58,3 +58,7 @@ def fates(report):
     counts = (report.indexed, report.unchanged, report.superseded, report.failed)
     assert sum(counts) == report.read
     return counts
+
+
+def found(index, query="", where=()):
+    return {hit.id for hit in index.search(query, where=where, size=100).hits}

@@ -107,13 +107,16 @@ def _unclosed(html: str, is_prose: bool) -> list[re.Match[str]]:
     waiting: defaultdict[str, list[re.Match[str]]] = defaultdict(list)
     unclosed, at = [], 0
     while tag := (_OPAQUE_TAG if any(map(waiting.get, _RAW)) else _TAG_OR_COMMENT).search(html, at):
-        at, name = tag.end(), (tag[2] or "").lower()
+        at = tag.end()
+        if not tag[2]:  # a comment
+            continue
+        name = tag[2].lower()
         starts_block = is_prose and html[tag.start() - 1] == "\n"  # so the one that waits was only mentioned
         if tag[1]:
             del waiting[name][-1:]
-        elif name and tag[0].endswith("/>"):
+        elif tag[0].endswith("/>"):
             unclosed.append(tag)
-        elif name and (starts_block or not (name in _QUOTING and waiting[name])):
+        elif starts_block or not (name in _QUOTING and waiting[name]):
             waiting[name].append(tag)
     return sorted(chain(unclosed, *waiting.values()), key=re.Match.start)
 

@@ -149,7 +149,7 @@ def _is_diagnostic(path: str) -> bool:
 
 def _has_data(reply: dict[str, Any]) -> bool:
     """Whether one of its sections has text, apart from warnings and the like."""
-    paths = (path for path in paths_in(reply, _DEEPEST_DATA) if "." in path and not _is_diagnostic(path))
+    paths = (path for path in paths_in(reply, _DEEPEST_DATA) if not _is_diagnostic(path))
     return any(fold(step) in TEXT_NAMES for path in paths for step in path.split(".")[1:])
 
 
